@@ -1,0 +1,113 @@
+//! Where the balls lie.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Ball, Table};
+
+/// Balls at rest on a table, all on the cloth and none inside another.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "UncheckedLayout")]
+pub struct Layout {
+    table: Table,
+    balls_mm: Places,
+}
+
+/// An overlap smaller than this is a touch.
+const TOUCH_MM: f64 = 0.001;
+
+impl Layout {
+    pub fn new(table: Table, balls_mm: Places) -> Result<Self, LayoutError> {
+        let radius_mm = table.ball_radius_mm();
+        let [length_mm, width_mm] = table.size_mm();
+        let on_cloth =
+            |at_mm: f64, size_mm: f64| at_mm > radius_mm - TOUCH_MM && at_mm < size_mm - radius_mm + TOUCH_MM;
+        for (ball, [x, y]) in balls_mm.iter() {
+            if !(on_cloth(x, length_mm) && on_cloth(y, width_mm)) {
+                return Err(LayoutError::OffCloth { ball, table });
+            }
+            for (other, [other_x, other_y]) in balls_mm.iter().filter(|(other, _)| *other < ball) {
+                let (dx, dy) = (x - other_x, y - other_y);
+                let overlap_mm = 2.0 * radius_mm - (dx * dx + dy * dy).sqrt();
+                if overlap_mm >= TOUCH_MM {
+                    return Err(LayoutError::Overlap { balls: [other, ball], overlap_mm });
+                }
+            }
+        }
+        Ok(Self { table, balls_mm })
+    }
+
+    /// For places that are legal by construction, such as where the physics left the balls.
+    pub(super) fn trusted(table: Table, balls_mm: Places) -> Self {
+        debug_assert_eq!(Self::new(table, balls_mm).err(), None);
+        Self { table, balls_mm }
+    }
+
+    pub fn table(&self) -> Table {
+        self.table
+    }
+
+    pub fn balls_mm(&self) -> &Places {
+        &self.balls_mm
+    }
+}
+
+#[derive(Deserialize)]
+struct UncheckedLayout {
+    table: Table,
+    balls_mm: Places,
+}
+
+impl TryFrom<UncheckedLayout> for Layout {
+    type Error = LayoutError;
+
+    fn try_from(layout: UncheckedLayout) -> Result<Self, LayoutError> {
+        Self::new(layout.table, layout.balls_mm)
+    }
+}
+
+/// The centre of each ball that is on the table, in millimetres. Unchecked: see [`Layout`].
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Places {
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub white: Option<[f64; 2]>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub yellow: Option<[f64; 2]>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub red1: Option<[f64; 2]>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub red2: Option<[f64; 2]>,
+}
+
+impl Places {
+    pub fn get(&self, ball: Ball) -> Option<[f64; 2]> {
+        [self.white, self.yellow, self.red1, self.red2][ball as usize]
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (Ball, [f64; 2])> + '_ {
+        Ball::ALL.into_iter().filter_map(|ball| Some((ball, self.get(ball)?)))
+    }
+}
+
+impl FromIterator<(Ball, [f64; 2])> for Places {
+    fn from_iter<I: IntoIterator<Item = (Ball, [f64; 2])>>(balls: I) -> Self {
+        let mut places = [None; 4];
+        for (ball, at_mm) in balls {
+            places[ball as usize] = Some(at_mm);
+        }
+        let [white, yellow, red1, red2] = places;
+        Self { white, yellow, red1, red2 }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum LayoutError {
+    #[error(
+        "{ball} is off the cloth: its centre must be at least {} mm inside the {} x {} mm table",
+        table.ball_radius_mm(), table.size_mm()[0], table.size_mm()[1]
+    )]
+    OffCloth { ball: Ball, table: Table },
+    #[error("{} and {} overlap by {overlap_mm:.3} mm", balls[0], balls[1])]
+    Overlap { balls: [Ball; 2], overlap_mm: f64 },
+}

@@ -1,0 +1,9 @@
+//! Everything that a Carom server and its clients must agree on. No I/O and no clock, and the same
+//! bits on every target.
+
+pub mod carom;
+mod dice;
+mod digest;
+
+pub use dice::Dice;
+pub use digest::{Digest, Digester};
