@@ -1,0 +1,231 @@
+//! The event loop: take the earliest event, resolve it, and forecast again for the balls that it changed.
+
+use std::ops::ControlFlow;
+
+use super::constants::{MAX_EVENTS, MAX_LOGGED_CONTACTS, TOUCHING_MM};
+use super::forecast::{self, Gap, NEVER};
+use super::frame::{Frame, toward};
+use super::leg::{Leg, Motion};
+use super::passing::Passing;
+use super::pressing::Unparted;
+use super::vector::{Vector, smaller};
+use super::{cue, impact};
+use crate::carom::{Ball, Cushion, Layout, Shot, Touch};
+
+/// Arrays of four are in the order of [`Ball::ALL`].
+pub(super) struct Engine {
+    frame: Frame,
+    on_table: [bool; 4],
+    legs: [Leg; 4],
+    /// When each leg ends unless another ball cuts it short, and at which cushion.
+    ends_s: [f64; 4],
+    cushions: [Option<Cushion>; 4],
+    /// When each of [`PAIRS`] meets, if it does before either leg ends.
+    meetings_s: [f64; 6],
+    unparted: Unparted,
+    logged_count: u32,
+    pub now_s: f64,
+    pub event_count: u32,
+    pub cut_off: bool,
+}
+
+const PAIRS: [[usize; 2]; 6] = [[0, 1], [0, 2], [0, 3], [1, 2], [1, 3], [2, 3]];
+/// For each ball, the other balls and the pairs that it makes with them.
+const PARTNERS: [[(usize, usize); 3]; 4] =
+    [[(1, 0), (2, 1), (3, 2)], [(0, 0), (2, 3), (3, 4)], [(0, 1), (1, 3), (3, 5)], [(0, 2), (1, 4), (2, 5)]];
+
+pub(super) trait Observer {
+    fn leg(&mut self, _ball: Ball, _leg: &Leg) {}
+
+    fn hit(&mut self, hit: Hit<'_>) -> ControlFlow<()>;
+}
+
+/// A contact that belongs in the log. `ball` is the cue ball whenever that takes part.
+pub(super) struct Hit<'a> {
+    pub t_s: f64,
+    pub ball: Ball,
+    pub with: Touch,
+    pub before: &'a Motion,
+    pub v_out_mmps: Vector,
+    pub with_v_out_mmps: Option<Vector>,
+}
+
+enum Event {
+    Meeting { pair: usize },
+    EndOfLeg { ball: usize },
+}
+
+impl Engine {
+    pub(super) fn new(layout: &Layout) -> Self {
+        let frame = Frame::of(layout.table());
+        let places = Ball::ALL.map(|ball| layout.balls_mm().get(ball));
+        Self {
+            frame,
+            on_table: places.map(|place| place.is_some()),
+            legs: places
+                .map(|place| Leg::standing(0.0, Motion::still(frame.centred(place.unwrap_or_default())))),
+            ends_s: [NEVER; 4],
+            cushions: [None; 4],
+            meetings_s: [NEVER; 6],
+            unparted: Unparted::default(),
+            logged_count: 0,
+            now_s: 0.0,
+            event_count: 0,
+            cut_off: false,
+        }
+    }
+
+    /// Breaks if the observer does.
+    pub(super) fn play(
+        &mut self,
+        cue_ball: Ball,
+        shot: Shot,
+        observer: &mut impl Observer,
+    ) -> ControlFlow<()> {
+        let cue = cue_ball as usize;
+        if self.on_table[cue] {
+            self.begin(cue, Leg::new(0.0, cue::strike(self.legs[cue].start.at_mm, shot)), observer);
+            self.forecast_meetings(cue, None);
+        }
+        while let Some((t_s, event)) = self.next_event() {
+            if self.event_count == MAX_EVENTS {
+                self.cut_off = true;
+                break;
+            }
+            self.event_count += 1;
+            self.now_s = t_s;
+            match event {
+                Event::Meeting { pair } => self.meet(pair, cue, observer)?,
+                Event::EndOfLeg { ball } => self.end_leg(ball, observer)?,
+            }
+        }
+        ControlFlow::Continue(())
+    }
+
+    /// Where the balls that started on `start` are now.
+    pub(super) fn rest(&self, start: &Layout) -> Layout {
+        let places = start.balls_mm().iter().map(|(ball, start_mm)| {
+            let now_mm = self.frame.cornered(self.legs[ball as usize].place_at(self.now_s));
+            // Rounding must not shift a ball that stayed, or deepen an overlap that was only just legal.
+            let stayed = |axis: usize| (now_mm[axis] - start_mm[axis]).abs() < 1000.0 * TOUCHING_MM;
+            (ball, [0, 1].map(|axis| if stayed(axis) { start_mm[axis] } else { now_mm[axis] }))
+        });
+        Layout::trusted(start.table(), places.collect())
+    }
+
+    /// At one instant, meetings come before ends of legs, and lower balls before higher ones.
+    fn next_event(&self) -> Option<(f64, Event)> {
+        let (pair, meeting_s) = earliest(&self.meetings_s);
+        let (ball, end_s) = earliest(&self.ends_s);
+        if end_s < meeting_s {
+            Some((end_s, Event::EndOfLeg { ball }))
+        } else {
+            (meeting_s < NEVER).then_some((meeting_s, Event::Meeting { pair }))
+        }
+    }
+
+    fn end_leg(&mut self, ball: usize, observer: &mut impl Observer) -> ControlFlow<()> {
+        self.unparted.review(ball, &self.legs, &self.frame, self.now_s);
+        let leg = match self.cushions[ball] {
+            Some(cushion) => Leg::new(self.now_s, self.rebound(ball, cushion, observer)?),
+            None => self.legs[ball].next(),
+        };
+        self.begin(ball, leg, observer);
+        self.forecast_meetings(ball, None);
+        ControlFlow::Continue(())
+    }
+
+    fn rebound(
+        &mut self,
+        ball: usize,
+        cushion: Cushion,
+        observer: &mut impl Observer,
+    ) -> ControlFlow<(), Motion> {
+        let before = self.legs[ball].motion_at(self.now_s);
+        // A curve may only just reach the cushion, and turn away by itself.
+        if before.v_mmps.dot(toward(cushion)) <= 0.0 {
+            return ControlFlow::Continue(before);
+        }
+        let pressing = self.unparted.touch_cushion(ball, cushion);
+        let after = impact::with_cushion(before, toward(cushion), pressing);
+        if self.logs(pressing) {
+            observer.hit(Hit {
+                t_s: self.now_s,
+                ball: Ball::ALL[ball],
+                with: Touch::Cushion(cushion),
+                before: &before,
+                v_out_mmps: after.v_mmps,
+                with_v_out_mmps: None,
+            })?;
+        }
+        ControlFlow::Continue(after)
+    }
+
+    fn meet(&mut self, pair: usize, cue: usize, observer: &mut impl Observer) -> ControlFlow<()> {
+        let [low, high] = PAIRS[pair];
+        let [ball, other] = if high == cue { [high, low] } else { [low, high] };
+        let passing = Passing::new(&self.legs[ball], &self.legs[other], self.now_s);
+        if !Gap::between_balls(&passing, self.frame.diameter_mm()).is_hit() {
+            // The forecast ran out of steps, or rounding left the balls a hair short.
+            self.meetings_s[pair] = self.meeting_s(ball, other);
+            return ControlFlow::Continue(());
+        }
+        self.unparted.review(ball, &self.legs, &self.frame, self.now_s);
+        self.unparted.review(other, &self.legs, &self.frame, self.now_s);
+        let pressing = self.unparted.touch_ball(ball, other);
+        let before = [self.legs[ball].motion_at(self.now_s), self.legs[other].motion_at(self.now_s)];
+        let normal = passing.apart_mm * (1.0 / passing.apart_mm.length());
+        let after = impact::between_balls(before, normal, pressing);
+        if self.logs(pressing) {
+            observer.hit(Hit {
+                t_s: self.now_s,
+                ball: Ball::ALL[ball],
+                with: Touch::Ball(Ball::ALL[other]),
+                before: &before[0],
+                v_out_mmps: after[0].v_mmps,
+                with_v_out_mmps: Some(after[1].v_mmps),
+            })?;
+        }
+        self.begin(ball, Leg::new(self.now_s, after[0]), observer);
+        self.begin(other, Leg::new(self.now_s, after[1]), observer);
+        self.forecast_meetings(ball, None);
+        self.forecast_meetings(other, Some(ball));
+        ControlFlow::Continue(())
+    }
+
+    fn logs(&mut self, pressing: bool) -> bool {
+        self.logged_count += u32::from(!pressing);
+        !pressing && self.logged_count <= MAX_LOGGED_CONTACTS
+    }
+
+    fn begin(&mut self, ball: usize, leg: Leg, observer: &mut impl Observer) {
+        observer.leg(Ball::ALL[ball], &leg);
+        (self.ends_s[ball], self.cushions[ball]) = forecast::end_of_leg(&leg, &self.frame);
+        self.legs[ball] = leg;
+    }
+
+    fn forecast_meetings(&mut self, ball: usize, except: Option<usize>) {
+        for (other, pair) in PARTNERS[ball] {
+            if self.on_table[other] && except != Some(other) {
+                self.meetings_s[pair] = self.meeting_s(ball, other);
+            }
+        }
+    }
+
+    fn meeting_s(&self, ball: usize, other: usize) -> f64 {
+        let until_s = smaller(self.ends_s[ball], self.ends_s[other]);
+        if until_s == NEVER {
+            return NEVER;
+        }
+        let passing = Passing::new(&self.legs[ball], &self.legs[other], self.now_s);
+        self.now_s + forecast::meeting(&passing, self.frame.diameter_mm(), until_s - self.now_s)
+    }
+}
+
+/// The first of the smallest times, with its index.
+fn earliest<const N: usize>(times_s: &[f64; N]) -> (usize, f64) {
+    (1..N).fold(
+        (0, times_s[0]),
+        |first, index| if times_s[index] < first.1 { (index, times_s[index]) } else { first },
+    )
+}

@@ -1,0 +1,92 @@
+//! What a contact does to the balls. Impulses are per unit of mass, since all the balls weigh the same.
+
+use super::constants::{
+    BALL_FRICTION, BALL_RESTITUTION, CUSHION_FRICTION, CUSHION_HARD_MMPS, CUSHION_HARD_RESTITUTION,
+    CUSHION_NOSE, CUSHION_SOFT_MMPS, CUSHION_SOFT_RESTITUTION, NOISE_MMPS, PRESSING_PARTS_MMPS, SPIN_GAIN,
+};
+use super::leg::Motion;
+use super::vector::{Vector, larger, smaller};
+
+/// Two balls meet. `normal` points from the first to the second.
+pub(super) fn between_balls(before: [Motion; 2], normal: Vector, pressing: bool) -> [Motion; 2] {
+    let ([a, b], tangent) = (before, normal.left());
+    let relative_mmps = a.v_mmps - b.v_mmps;
+    let closing_mmps = relative_mmps.dot(normal);
+    let push_mmps = 0.5 * (closing_mmps + parting_mmps(BALL_RESTITUTION * closing_mmps, pressing));
+    let slip = Rub {
+        along_mmps: relative_mmps.dot(tangent) + (a.side_mmps + b.side_mmps),
+        down_mmps: (a.roll_mmps + b.roll_mmps).dot(normal),
+    };
+    let rub = slip.friction(BALL_FRICTION * push_mmps, 0.5 / (1.0 + SPIN_GAIN));
+    let impulse_mmps = tangent * rub.along_mmps - normal * push_mmps;
+    let after = [rub.applied(a, impulse_mmps, normal), rub.applied(b, -impulse_mmps, normal)];
+    if pressing { without_gain(before, after) } else { after }
+}
+
+/// A ball meets a cushion. `normal` points into the cushion.
+pub(super) fn with_cushion(before: Motion, normal: Vector, pressing: bool) -> Motion {
+    let tangent = normal.left();
+    let closing_mmps = before.v_mmps.dot(normal);
+    let push_mmps = closing_mmps + parting_mmps(cushion_restitution(closing_mmps) * closing_mmps, pressing);
+    let slip = Rub {
+        along_mmps: before.v_mmps.dot(tangent) + before.side_mmps,
+        down_mmps: before.roll_mmps.dot(normal),
+    };
+    let rub = slip.friction(CUSHION_FRICTION * push_mmps, 1.0 / (1.0 + SPIN_GAIN));
+    let mut after = rub.applied(before, tangent * rub.along_mmps - normal * push_mmps, normal);
+    // The nose pushes above the centre, which takes forward roll off the ball.
+    after.roll_mmps = after.roll_mmps - normal * (SPIN_GAIN * CUSHION_NOSE * push_mmps);
+    if pressing { without_gain([before], [after])[0] } else { after }
+}
+
+fn cushion_restitution(closing_mmps: f64) -> f64 {
+    const LOSS_PER_MMPS: f64 =
+        (CUSHION_SOFT_RESTITUTION - CUSHION_HARD_RESTITUTION) / (CUSHION_HARD_MMPS - CUSHION_SOFT_MMPS);
+    CUSHION_SOFT_RESTITUTION - LOSS_PER_MMPS * larger(closing_mmps - CUSHION_SOFT_MMPS, 0.0)
+}
+
+fn parting_mmps(rebound_mmps: f64, pressing: bool) -> f64 {
+    if pressing { larger(rebound_mmps, PRESSING_PARTS_MMPS) } else { rebound_mmps }
+}
+
+/// Makes the balls pay for the speed at which a pressing pair is parted, so that energy never rises.
+/// Slowing everything by one factor leaves them parting.
+fn without_gain<const N: usize>(before: [Motion; N], after: [Motion; N]) -> [Motion; N] {
+    let energy = |balls: &[Motion; N]| -> f64 {
+        let spin = |ball: &Motion| ball.roll_mmps.square() + ball.side_mmps * ball.side_mmps;
+        balls.iter().map(|ball| ball.v_mmps.square() + spin(ball) / SPIN_GAIN).sum()
+    };
+    let factor = smaller(energy(&before) / energy(&after), 1.0).sqrt();
+    after.map(|ball| Motion {
+        at_mm: ball.at_mm,
+        v_mmps: ball.v_mmps * factor,
+        roll_mmps: ball.roll_mmps * factor,
+        side_mmps: ball.side_mmps * factor,
+    })
+}
+
+/// A slip or an impulse in the upright plane where two surfaces meet.
+#[derive(Clone, Copy)]
+struct Rub {
+    along_mmps: f64,
+    down_mmps: f64,
+}
+
+impl Rub {
+    /// Coulomb's impulse against this slip: `limit_mmps`, or the share of the slip that stops it.
+    fn friction(self, limit_mmps: f64, stopping_share: f64) -> Self {
+        let slip_mmps = Vector::new(self.along_mmps, self.down_mmps).length();
+        let share = smaller(limit_mmps / larger(slip_mmps, NOISE_MMPS), stopping_share);
+        Self { along_mmps: -share * self.along_mmps, down_mmps: -share * self.down_mmps }
+    }
+
+    /// The ball stays on the cloth, so the upright part only turns it.
+    fn applied(self, ball: Motion, impulse_mmps: Vector, normal: Vector) -> Motion {
+        Motion {
+            at_mm: ball.at_mm,
+            v_mmps: ball.v_mmps + impulse_mmps,
+            roll_mmps: ball.roll_mmps + normal * (SPIN_GAIN * self.down_mmps),
+            side_mmps: ball.side_mmps + SPIN_GAIN * self.along_mmps,
+        }
+    }
+}
