@@ -4,6 +4,11 @@
 pub mod carom;
 mod dice;
 mod digest;
+pub mod game;
+pub mod games;
+pub mod protocol;
+pub mod record;
+pub mod room;
 
 pub use dice::Dice;
 pub use digest::{Digest, Digester};

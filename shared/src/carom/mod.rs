@@ -1,12 +1,22 @@
 //! Four-ball and three-cushion billiards.
 
+pub mod ai;
 mod ball;
+mod cue_error;
+mod judge;
 mod layout;
 pub mod physics;
+mod play;
+mod rules;
 mod shot;
 mod table;
+mod verdict;
 
 pub use ball::{Ball, Touch};
+pub use judge::{Judge, Terms};
 pub use layout::{Layout, LayoutError, Places};
+pub use play::{Clock, Match, MatchCommand, MatchEvent, Played, Position, Side, Signal, Turn};
+pub use rules::{Discipline, Rules, RulesError, Setup};
 pub use shot::{Shot, ShotError, ShotInUnits, Stroke};
 pub use table::{Cushion, Table};
+pub use verdict::{CushionCount, Foul, Reason, Verdict};

@@ -1,0 +1,23 @@
+//! The slip of the hand that a room may add to every shot.
+
+use super::Shot;
+use crate::Dice;
+
+/// Standard deviations. No error exceeds three of them.
+const AIM_MDEG: f64 = 150.0;
+const POWER_PERMILLE: f64 = 8.0;
+const TIP_PCT: f64 = 2.0;
+
+impl Shot {
+    /// The shot as an unsteady hand plays it.
+    pub fn with_cue_error(self, dice: &mut Dice) -> Self {
+        let mut slip = |deviation: f64| libm::round(deviation * dice.bell()) as i64;
+        Self::nearest(
+            self.aim_mdeg() + slip(AIM_MDEG),
+            self.power_permille() + slip(POWER_PERMILLE),
+            self.side_pct() + slip(TIP_PCT),
+            self.top_pct() + slip(TIP_PCT),
+            self.stroke(),
+        )
+    }
+}

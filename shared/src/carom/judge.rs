@@ -1,0 +1,143 @@
+//! Judging a shot from what the cue ball touched.
+
+use std::ops::ControlFlow;
+
+use super::physics::{self, Run};
+use super::{Ball, CushionCount, Discipline, Foul, Layout, Reason, Rules, Shot, Touch, Verdict};
+
+/// A failure reports a gap no wider than this.
+const NEAR_MISS_MM: f64 = 5.0;
+/// Players with a target up to this may touch the other cue ball.
+const BEGINNER_TARGET: u32 = 30;
+const THREE_CUSHIONS: u8 = 3;
+
+/// What one shot must do to score: the room's rules as they bear on this shooter, now.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Terms {
+    pub game: Discipline,
+    pub cue_ball: Ball,
+    pub opening: bool,
+    /// The fewest cushions before the first object ball.
+    pub cushions_first: u8,
+    /// The fewest cushions before the second object ball.
+    pub cushions: u8,
+    /// Whether touching the other cue ball is a foul.
+    pub opponent_foul: bool,
+}
+
+impl Terms {
+    /// `target` is the shooter's own, not the team's.
+    pub fn new(rules: &Rules, cue_ball: Ball, target: u32, opening: bool) -> Self {
+        let game = rules.game;
+        let (cushions_first, cushions, opponent_foul) = match game {
+            Discipline::FourBall => {
+                (rules.garak, rules.required_cushions, rules.opponent_foul && target > BEGINNER_TARGET)
+            }
+            Discipline::ThreeCushion => (0, THREE_CUSHIONS, false),
+        };
+        Self { game, cue_ball, opening, cushions_first, cushions, opponent_foul }
+    }
+
+    pub(super) fn finishing(self) -> Self {
+        Self { cushions: THREE_CUSHIONS, ..self }
+    }
+
+    /// The whole verdict on a shot that has been played.
+    pub fn judge(self, run: &Run) -> Verdict {
+        let mut judge = Judge::new(self);
+        run.contacts()
+            .iter()
+            .filter(|contact| contact.ball == self.cue_ball)
+            .for_each(|contact| judge.touch(contact.with));
+        let gaps_mm = judge.untouched().filter_map(|ball| run.closest_pass_mm(self.cue_ball, ball));
+        let near_miss_mm = gaps_mm.filter(|gap_mm| *gap_mm <= NEAR_MISS_MM).min_by(f64::total_cmp);
+        Verdict { near_miss_mm, ..judge.verdict() }
+    }
+
+    /// Whether a shot would score. It stops as soon as that is certain, so searches use it.
+    pub fn scores(self, layout: &Layout, shot: Shot) -> bool {
+        let mut judge = Judge::new(self);
+        physics::trace(layout, self.cue_ball, shot, |touch| {
+            judge.touch(touch);
+            if judge.is_certain() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        });
+        judge.verdict().scored
+    }
+}
+
+/// Reads the cue ball's contact log, one touch at a time.
+#[derive(Debug, Clone, Copy)]
+pub struct Judge {
+    terms: Terms,
+    foul: Option<Foul>,
+    any_ball_touched: bool,
+    cushions: u8,
+    /// For each object ball, the cushions ahead of its first touch.
+    cushions_before: [Option<u8>; 2],
+    touched_again: bool,
+}
+
+impl Judge {
+    pub fn new(terms: Terms) -> Self {
+        Self {
+            terms,
+            foul: None,
+            any_ball_touched: false,
+            cushions: 0,
+            cushions_before: [None; 2],
+            touched_again: false,
+        }
+    }
+
+    pub fn touch(&mut self, touch: Touch) {
+        let Touch::Ball(ball) = touch else {
+            self.cushions = self.cushions.saturating_add(1);
+            return;
+        };
+        let Terms { game, cue_ball, opening, opponent_foul, .. } = self.terms;
+        if opening && !self.any_ball_touched && ball != game.opening_ball() {
+            self.foul = Some(Foul::Opening);
+        } else if opponent_foul && ball == cue_ball.other_cue_ball() {
+            self.foul.get_or_insert(Foul::OpponentBall);
+        }
+        self.any_ball_touched = true;
+        if let Some(index) = game.object_balls(cue_ball).iter().position(|object| *object == ball) {
+            self.touched_again |= self.cushions_before[index].is_some();
+            self.cushions_before[index].get_or_insert(self.cushions);
+        }
+    }
+
+    /// Whether no later touch can turn a score into a failure, or a failure into a score.
+    pub fn is_certain(&self) -> bool {
+        self.foul.is_some()
+            || match self.cushions_before {
+                [None, None] => false,
+                [Some(first), None] | [None, Some(first)] => first < self.terms.cushions_first,
+                [Some(_), Some(_)] => !self.terms.opponent_foul || !self.verdict().scored,
+            }
+    }
+
+    /// The verdict if the shot ended here, without the near-miss gap.
+    pub fn verdict(&self) -> Verdict {
+        let too_few = |reason: Reason, made: u8, needed: u8| {
+            (made < needed)
+                .then_some(Verdict { cushions: Some(CushionCount { made, needed }), ..Verdict::miss(reason) })
+        };
+        match self.cushions_before {
+            _ if self.foul.is_some() => Verdict { foul: self.foul, ..Verdict::miss(Reason::Foul) },
+            [None, None] => Verdict::miss(Reason::NothingHit),
+            [Some(a), Some(b)] => too_few(Reason::TooFewCushionsFirst, a.min(b), self.terms.cushions_first)
+                .or(too_few(Reason::TooFewCushions, a.max(b), self.terms.cushions))
+                .unwrap_or(Verdict::SCORE),
+            _ if self.touched_again => Verdict::miss(Reason::SameBallTwice),
+            _ => Verdict::miss(Reason::OneBall),
+        }
+    }
+
+    /// The object balls that are still needed.
+    pub fn untouched(&self) -> impl Iterator<Item = Ball> + use<> {
+        let objects = self.terms.game.object_balls(self.terms.cue_ball).into_iter();
+        objects.zip(self.cushions_before).filter(|(_, before)| before.is_none()).map(|(ball, _)| ball)
+    }
+}

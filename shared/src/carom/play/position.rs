@@ -1,0 +1,162 @@
+//! The balls, the scoreboard and the order of play.
+
+use std::cmp::Ordering;
+
+use serde::{Deserialize, Serialize};
+
+use super::Side;
+use crate::carom::{Ball, Layout, Rules, Verdict};
+use crate::game::Outcome;
+use crate::room::{Seat, Seating};
+
+/// This many passes in a row by one player forfeit.
+const FORFEITING_PASSES: u8 = 3;
+
+/// All that a shot changes, and so all that a take-back restores.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Position {
+    pub seating: Seating,
+    pub layout: Layout,
+    pub sides: Vec<Side>,
+    /// For each seat.
+    pub passes_in_a_row: Vec<u8>,
+    /// None once the match is over.
+    pub turn: Option<Turn>,
+}
+
+/// One chance to shoot.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Turn {
+    /// From 1. It never goes back, even on a take-back.
+    pub number: u32,
+    pub seat: Seat,
+    pub cue_ball: Ball,
+    /// Whether the opening rule applies.
+    pub opening: bool,
+    /// Whether this is a finishing shot, which needs three cushions.
+    pub finishing: bool,
+    /// Room time from which a bot may shoot and the clock runs.
+    pub opens_at_ms: u64,
+}
+
+impl Position {
+    pub(super) fn opening(
+        rules: &Rules,
+        seating: Seating,
+        targets: &[u32],
+        opener: Seat,
+        at_ms: u64,
+    ) -> Self {
+        let side = |side: u8| Side {
+            target: seating.seats_of(side).map(|seat| targets[usize::from(seat)]).sum(),
+            finishing_shots_left: rules.finishing_shots,
+            ..Side::default()
+        };
+        Self {
+            seating,
+            layout: rules.game.opening_layout(rules.table),
+            sides: (0..seating.side_count()).map(side).collect(),
+            passes_in_a_row: vec![0; targets.len()],
+            turn: Some(Turn {
+                number: 1,
+                seat: opener,
+                cue_ball: Ball::White,
+                opening: true,
+                finishing: false,
+                opens_at_ms: at_ms,
+            }),
+        }
+    }
+
+    /// Each side's points.
+    pub fn scores(&self) -> Vec<u32> {
+        self.sides.iter().map(|side| side.score).collect()
+    }
+
+    pub fn side_of(&self, seat: Seat) -> Option<&Side> {
+        self.sides.get(usize::from(self.seating.side_of(seat)))
+    }
+
+    pub(super) fn note_shot(&mut self, rules: &Rules, verdict: &Verdict, opens_at_ms: u64) {
+        let Some(turn) = self.turn else { return };
+        self.passes_in_a_row[usize::from(turn.seat)] = 0;
+        self.take_turn(turn.seat).note_shot(rules, verdict);
+        self.move_on(Turn { opening: false, opens_at_ms, ..turn }, verdict.scored);
+    }
+
+    pub(super) fn note_pass(&mut self, at_ms: u64) {
+        let Some(turn) = self.turn else { return };
+        let passes = &mut self.passes_in_a_row[usize::from(turn.seat)];
+        *passes = passes.saturating_add(1);
+        let forfeits = *passes >= FORFEITING_PASSES;
+        let side = self.take_turn(turn.seat);
+        side.end_inning();
+        side.out_on_turn = forfeits.then_some(turn.number);
+        self.move_on(Turn { opens_at_ms: at_ms.max(turn.opens_at_ms), ..turn }, false);
+    }
+
+    pub(super) fn note_out(&mut self, seat: Seat, at_ms: u64) {
+        let side = self.seating.side_of(seat);
+        let (Some(turn), Some(leaver)) = (self.turn, self.sides.get_mut(usize::from(side))) else { return };
+        (leaver.out_on_turn, leaver.run) = (Some(turn.number), 0);
+        if side == self.seating.side_of(turn.seat) || self.is_decided() {
+            self.move_on(Turn { opens_at_ms: at_ms.max(turn.opens_at_ms), ..turn }, false);
+        }
+    }
+
+    /// Partners alternate, whether the shot scores or not.
+    fn take_turn(&mut self, seat: Seat) -> &mut Side {
+        let side = &mut self.sides[usize::from(self.seating.side_of(seat))];
+        side.next_place = (self.seating.place_of(seat) + 1) % self.seating.seats_per_side();
+        side
+    }
+
+    fn move_on(&mut self, last: Turn, same_side: bool) {
+        let (count, last_side) = (self.seating.side_count(), self.seating.side_of(last.seat));
+        let mut candidates = (u8::from(!same_side)..=count).map(|step| (last_side + step) % count);
+        let next = candidates.find(|side| self.sides[usize::from(*side)].out_on_turn.is_none());
+        self.turn = next.filter(|_| !self.is_decided()).map(|index| {
+            let side = &self.sides[usize::from(index)];
+            // Whoever opens takes white; after that each inning uses the ball that the last did not.
+            let keeps_ball = index == last_side || last.opening;
+            Turn {
+                number: last.number.saturating_add(1),
+                seat: index * self.seating.seats_per_side() + side.next_place,
+                cue_ball: if keeps_ball { last.cue_ball } else { last.cue_ball.other_cue_ball() },
+                finishing: side.remaining() == 0,
+                ..last
+            }
+        });
+    }
+
+    fn is_decided(&self) -> bool {
+        self.winner().is_some() || self.sides.iter().all(|side| side.out_on_turn.is_some())
+    }
+
+    fn winner(&self) -> Option<u8> {
+        let mut still_in = self.sides.iter().enumerate().filter(|(_, side)| side.out_on_turn.is_none());
+        let last_one_in = still_in.next().filter(|_| self.sides.len() > 1 && still_in.next().is_none());
+        self.sides
+            .iter()
+            .position(Side::has_finished)
+            .or(last_one_in.map(|(index, _)| index))
+            .map(|index| index as u8)
+    }
+
+    pub(super) fn outcome(&self) -> Outcome {
+        let mut ranking: Vec<u8> = (0..self.sides.len() as u8).collect();
+        ranking.sort_by(|a, b| merit(&self.sides[usize::from(*b)], &self.sides[usize::from(*a)]));
+        Outcome { winner: self.winner(), ranking }
+    }
+}
+
+/// Staying in longer comes first, then score over target, then finishing shots made.
+fn merit(a: &Side, b: &Side) -> Ordering {
+    let key = |side: &Side, other: &Side| {
+        let share = u64::from(side.score) * u64::from(other.target);
+        (side.out_on_turn.unwrap_or(u32::MAX), share, other.finishing_shots_left)
+    };
+    key(a, b).cmp(&key(b, a))
+}

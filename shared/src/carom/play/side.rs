@@ -1,0 +1,73 @@
+//! One line of the scoreboard.
+
+use serde::{Deserialize, Serialize};
+
+use crate::carom::{Reason, Rules, Verdict};
+
+/// A player, or a team of two.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Side {
+    /// Points. A team's is the sum of its two.
+    pub target: u32,
+    /// Points.
+    pub score: u32,
+    pub finishing_shots_left: u8,
+    /// Innings in which the side has shot or passed.
+    pub innings: u32,
+    /// Scoring shots in the match.
+    pub scores_made: u32,
+    /// Scoring shots in this inning.
+    pub run: u32,
+    pub high_run: u32,
+    pub fouls: u32,
+    /// Which of its players shoots next.
+    pub next_place: u8,
+    /// The turn on which it resigned or forfeited.
+    pub out_on_turn: Option<u32>,
+}
+
+impl Side {
+    /// Points still to make.
+    pub fn remaining(&self) -> u32 {
+        self.target.saturating_sub(self.score)
+    }
+
+    /// Scoring shots an inning.
+    pub fn average(&self) -> f64 {
+        f64::from(self.scores_made) / f64::from(self.innings.max(1))
+    }
+
+    pub(super) fn has_finished(&self) -> bool {
+        self.remaining() == 0 && self.finishing_shots_left == 0
+    }
+
+    pub(super) fn note_shot(&mut self, rules: &Rules, verdict: &Verdict) {
+        let points = rules.game.points_per_score();
+        if verdict.scored {
+            self.innings += u32::from(self.run == 0);
+            self.scores_made += 1;
+            self.run += 1;
+            self.high_run = self.high_run.max(self.run);
+            if self.remaining() > 0 {
+                self.score = self.score.saturating_add(points);
+            } else {
+                self.finishing_shots_left = self.finishing_shots_left.saturating_sub(1);
+            }
+            return;
+        }
+        self.end_inning();
+        self.fouls += u32::from(verdict.foul.is_some());
+        if rules.foul_penalty
+            && self.remaining() > 0
+            && matches!(verdict.reason, Some(Reason::Foul | Reason::NothingHit))
+        {
+            self.score = self.score.saturating_sub(points);
+        }
+    }
+
+    pub(super) fn end_inning(&mut self) {
+        self.innings += u32::from(self.run == 0);
+        self.run = 0;
+    }
+}

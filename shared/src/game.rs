@@ -1,0 +1,256 @@
+//! What a room needs to know of a game, and no more.
+
+use std::fmt::{self, Debug};
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use crate::Dice;
+use crate::protocol::Refusal;
+use crate::room::{Level, Name, PlayerId, PlayerKind, RecordId, Seat, Seating};
+
+/// One match of a game, as a pure state machine. The value is also the snapshot that clients get.
+///
+/// The server calls the methods that give events, commits those events, and then applies them. Clients
+/// check and apply the same events. Only `apply` and `notice` change anything.
+pub trait Game: Wire {
+    /// The game's name in messages and records.
+    const KIND: &'static str;
+    /// Changes whenever the same input could give other bits.
+    const PHYSICS: u32;
+    /// A match that grows this long is ended as it stands.
+    const MAX_EVENTS: u64;
+    /// Whether [`Game::think`] can fill a seat.
+    const HAS_AI: bool = false;
+
+    /// The room's options.
+    type Rules: Wire + Default;
+    /// What each player chooses before the start.
+    type Setup: Wire;
+    type Command: Wire;
+    type Event: Wire;
+    /// Passed on to the others and never stored.
+    type Signal: Wire;
+
+    fn check_rules(rules: &Self::Rules) -> Result<(), Refusal>;
+
+    /// The rules of a quick match between players who asked for `wish`. Equal results share a queue.
+    fn quick_rules(_wish: &Self::Rules) -> Self::Rules {
+        Self::Rules::default()
+    }
+
+    fn default_setup(rules: &Self::Rules) -> Self::Setup;
+
+    fn check_setup(rules: &Self::Rules, setup: &Self::Setup) -> Result<(), Refusal>;
+
+    /// A player's setup after the host has changed the rules.
+    fn carry_setup(_old: &Self::Rules, _new: &Self::Rules, setup: &Self::Setup) -> Self::Setup {
+        setup.clone()
+    }
+
+    /// `lineup` has passed [`Lineup::check`].
+    fn start(lineup: &Lineup<Self>, at_ms: u64) -> Self;
+
+    /// At least one event, or a refusal.
+    fn decide(
+        &self,
+        moment: Moment,
+        actor: Actor,
+        command: &Self::Command,
+    ) -> Result<Vec<Self::Event>, Refusal>;
+
+    /// Takes a seat out of the match. No events if it is out already.
+    fn forfeit(&self, moment: Moment, seat: Seat, cause: Forfeit) -> Vec<Self::Event>;
+
+    /// When [`Game::wake`] next has something to say.
+    fn deadline_ms(&self) -> Option<u64>;
+
+    fn wake(&self, moment: Moment) -> Vec<Self::Event>;
+
+    /// Every connected person has seen all events so far, so nothing need wait for their screens.
+    fn hurry(&self, _moment: Moment) -> Vec<Self::Event> {
+        Vec::new()
+    }
+
+    /// Whether to pass a seat's signal on.
+    fn allows_signal(&self, seat: Seat, signal: &Self::Signal) -> bool;
+
+    /// Works the event out again from its input, before it is applied.
+    fn check(&self, at_ms: u64, event: &Self::Event) -> Check;
+
+    /// Takes the event's own outcome as true. Draws no chance and never panics.
+    fn apply(&mut self, at_ms: u64, event: &Self::Event);
+
+    fn notice(&mut self, at_ms: u64, notice: Notice);
+
+    fn is_over(&self) -> bool;
+
+    /// Whether the seat still takes part.
+    fn is_playing(&self, seat: Seat) -> bool;
+
+    /// How the sides stand now.
+    fn outcome(&self) -> Outcome;
+
+    /// From when the match waits for this seat, if it does.
+    fn awaits_from_ms(&self, _seat: Seat) -> Option<u64> {
+        None
+    }
+
+    /// The AI's command for a seat that the match waits for. Slow, but bounded.
+    fn think(&self, _seat: Seat, _level: Level, _dice: &mut Dice) -> Option<Self::Command> {
+        None
+    }
+}
+
+/// A value that can travel, be stored and be compared.
+pub trait Wire: Debug + Clone + PartialEq + Serialize + DeserializeOwned + Send + Sync + 'static {}
+
+impl<T: Debug + Clone + PartialEq + Serialize + DeserializeOwned + Send + Sync + 'static> Wire for T {}
+
+/// All that a decision may know of the outside.
+#[derive(Debug, Clone, Copy)]
+pub struct Moment {
+    /// Room time: it never goes back, and stands still while the room is unloaded.
+    pub now_ms: u64,
+    /// Fresh for each decision, so that no outcome predicts the next.
+    pub random_bits: u128,
+}
+
+impl Moment {
+    pub fn dice(self) -> Dice {
+        Dice::new(self.random_bits as u64)
+    }
+}
+
+/// Who sent a command.
+#[derive(Debug, Clone, Copy)]
+pub struct Actor {
+    pub seat: Seat,
+    pub is_person: bool,
+}
+
+/// Who plays one match, and by which rules.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(bound = "")]
+#[non_exhaustive]
+pub struct Lineup<G: Game> {
+    /// How many matches the room has held before.
+    pub number: u32,
+    /// Where the match's record will be found.
+    pub record: RecordId,
+    pub seating: Seating,
+    pub rules: G::Rules,
+    /// In seat order.
+    pub entrants: Vec<Entrant<G>>,
+}
+
+impl<G: Game> Lineup<G> {
+    pub fn new(
+        number: u32,
+        record: RecordId,
+        seating: Seating,
+        rules: G::Rules,
+        entrants: Vec<Entrant<G>>,
+    ) -> Self {
+        Self { number, record, seating, rules, entrants }
+    }
+
+    pub fn check(&self) -> Result<(), Refusal> {
+        if self.entrants.len() != self.seating.seats().count() {
+            return Err(Refusal::out_of_range("the players do not fill the seats"));
+        }
+        G::check_rules(&self.rules)?;
+        self.entrants.iter().try_for_each(|entrant| G::check_setup(&self.rules, &entrant.setup))
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(bound = "")]
+#[non_exhaustive]
+pub struct Entrant<G: Game> {
+    pub player: PlayerId,
+    pub name: Name,
+    pub kind: PlayerKind,
+    pub setup: G::Setup,
+}
+
+impl<G: Game> Entrant<G> {
+    pub fn new(player: PlayerId, name: Name, kind: PlayerKind, setup: G::Setup) -> Self {
+        Self { player, name, kind, setup }
+    }
+}
+
+/// Why a seat is out of a match.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Forfeit {
+    Resigned,
+    /// Away for longer than the grace period.
+    Gone,
+    /// By the server's operator.
+    Removed,
+    #[serde(other)]
+    Unknown,
+}
+
+/// What the room tells a match about its clocks.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Notice {
+    /// Someone is away, and the room waits for them.
+    Held,
+    Released,
+    /// The room was unloaded or the server was down. That must cost nobody time.
+    Reloaded,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Outcome {
+    /// None if nobody won, as when a lone player resigns.
+    pub winner: Option<u8>,
+    /// Every side, best first.
+    pub ranking: Vec<u8>,
+}
+
+/// What working an event out again showed.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Check {
+    Agrees,
+    /// The rules agree, but the event came from another physics version, which cannot be replayed here.
+    OtherPhysics(u32),
+    Differs(Mismatch),
+}
+
+impl Check {
+    pub(crate) fn differs(what: impl Into<String>) -> Self {
+        Self::Differs(Mismatch(what.into()))
+    }
+
+    /// Compares field by field, to name those that differ.
+    pub(crate) fn compare<T: PartialEq + Serialize>(announced: &T, replayed: &T) -> Self {
+        if announced == replayed {
+            return Self::Agrees;
+        }
+        let [announced, replayed] =
+            [announced, replayed].map(|value| serde_json::to_value(value).unwrap_or_default());
+        let fields = announced.as_object().into_iter().flatten();
+        let differences: Vec<String> = fields
+            .filter(|(field, value)| replayed[field] != **value)
+            .map(|(field, value)| format!("{field} is given as {value}, but replays as {}", replayed[field]))
+            .collect();
+        Self::differs(differences.join("; "))
+    }
+}
+
+/// Says, for people, how an event differs from its replay.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Mismatch(String);
+
+impl fmt::Display for Mismatch {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}

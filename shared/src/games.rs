@@ -1,0 +1,19 @@
+//! The games that a room can hold.
+
+use crate::carom;
+use crate::game::Game;
+
+/// Work that needs a game's types, for a game known only by name.
+pub trait WithGame {
+    type Output;
+
+    fn run<G: Game>(self) -> Self::Output;
+}
+
+/// Runs `work` for the game of that kind, if there is one.
+pub fn with_game<W: WithGame>(kind: &str, work: W) -> Option<W::Output> {
+    match kind {
+        carom::Match::KIND => Some(work.run::<carom::Match>()),
+        _ => None,
+    }
+}

@@ -1,0 +1,69 @@
+//! The two forms of the same messages.
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Encoding {
+    /// With named fields, in binary frames.
+    #[default]
+    MessagePack,
+    /// In text frames.
+    Json,
+}
+
+/// Nesting this deep is refused. It is serde_json's fixed limit, and MessagePack is held to the same.
+const REFUSED_DEPTH: usize = 128;
+/// An error may quote the input, so it is cut short.
+const MAX_ERROR_CHARS: usize = 300;
+
+impl Encoding {
+    pub const fn subprotocol(self) -> &'static str {
+        match self {
+            Self::MessagePack => "carom.msgpack",
+            Self::Json => "carom.json",
+        }
+    }
+
+    pub fn encode<T: Serialize>(self, message: &T) -> Vec<u8> {
+        let bytes = match self {
+            Self::MessagePack => rmp_serde::to_vec_named(message).ok(),
+            Self::Json => serde_json::to_vec(message).ok(),
+        };
+        bytes.expect("messages are plain data with text keys")
+    }
+
+    pub fn decode<T: DeserializeOwned>(self, mut bytes: &[u8]) -> Result<T, DecodeError> {
+        match self {
+            Self::Json => serde_json::from_slice(bytes).map_err(DecodeError::new),
+            Self::MessagePack => {
+                let mut decoder = rmp_serde::Deserializer::new(&mut bytes);
+                decoder.set_max_depth(REFUSED_DEPTH);
+                let message = T::deserialize(&mut decoder).map_err(DecodeError::new)?;
+                if bytes.is_empty() {
+                    Ok(message)
+                } else {
+                    Err(DecodeError::new("bytes follow the end of the message"))
+                }
+            }
+        }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct DecodeError(String);
+
+impl DecodeError {
+    pub(crate) fn new(cause: impl ToString) -> Self {
+        let printable = |c: char| if c.is_control() { char::REPLACEMENT_CHARACTER } else { c };
+        Self(cause.to_string().chars().take(MAX_ERROR_CHARS).map(printable).collect())
+    }
+}
+
+impl From<serde_json::Error> for DecodeError {
+    fn from(error: serde_json::Error) -> Self {
+        Self::new(error)
+    }
+}

@@ -1,0 +1,158 @@
+//! The random names of rooms, records and seats.
+
+use std::fmt;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+/// Crockford's base 32, which leaves out the letters that people mistake for digits.
+const ALPHABET: &[u8; 32] = b"0123456789ABCDEFGHJKMNPQRSTVWXYZ";
+const CODE_CHARS: usize = 8;
+
+/// 40 random bits that people can read aloud. Parsing forgives case, dashes, and O, I or L for a digit.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub struct RoomCode([u8; CODE_CHARS]);
+
+impl RoomCode {
+    pub fn from_bits(bits: u128) -> Self {
+        Self(std::array::from_fn(|index| ALPHABET[(bits >> (5 * index)) as usize % 32]))
+    }
+
+    pub fn as_str(&self) -> &str {
+        std::str::from_utf8(&self.0).expect("the alphabet is ASCII")
+    }
+}
+
+impl FromStr for RoomCode {
+    type Err = IdError;
+
+    fn from_str(text: &str) -> Result<Self, IdError> {
+        let letters = text.bytes().filter(|byte| *byte != b'-' && !byte.is_ascii_whitespace());
+        let letters: Vec<u8> = letters
+            .map(|byte| match byte.to_ascii_uppercase() {
+                b'O' => b'0',
+                b'I' | b'L' => b'1',
+                letter => letter,
+            })
+            .collect();
+        let code = <[u8; CODE_CHARS]>::try_from(letters).ok();
+        code.filter(|code| code.iter().all(|letter| ALPHABET.contains(letter)))
+            .map(Self)
+            .ok_or(IdError::RoomCode)
+    }
+}
+
+impl fmt::Display for RoomCode {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.as_str())
+    }
+}
+
+impl fmt::Debug for RoomCode {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.as_str())
+    }
+}
+
+/// Names a match's record. A private match can be fetched only by someone who was told this.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub struct RecordId([u8; 16]);
+
+impl RecordId {
+    pub fn from_bits(bits: u128) -> Self {
+        Self(bits.to_be_bytes())
+    }
+}
+
+impl FromStr for RecordId {
+    type Err = IdError;
+
+    fn from_str(text: &str) -> Result<Self, IdError> {
+        parse_hex(text).map(Self::from_bits).ok_or(IdError::Record)
+    }
+}
+
+impl fmt::Display for RecordId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:032x}", u128::from_be_bytes(self.0))
+    }
+}
+
+/// The secret that holds a seat: 128 random bits, made by the client for one room.
+/// It has no `Display` and a blank `Debug`, so that it cannot slip into a log.
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub struct Token([u8; 16]);
+
+impl Token {
+    pub fn from_bits(bits: u128) -> Self {
+        Self(bits.to_be_bytes())
+    }
+
+    pub fn secret_bytes(&self) -> &[u8] {
+        &self.0
+    }
+}
+
+impl FromStr for Token {
+    type Err = IdError;
+
+    fn from_str(text: &str) -> Result<Self, IdError> {
+        parse_hex(text).map(Self::from_bits).ok_or(IdError::Token)
+    }
+}
+
+impl From<Token> for String {
+    fn from(token: Token) -> Self {
+        format!("{:032x}", u128::from_be_bytes(token.0))
+    }
+}
+
+impl fmt::Debug for Token {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Token(..)")
+    }
+}
+
+fn parse_hex(text: &str) -> Option<u128> {
+    let is_hex = text.len() == 32 && text.bytes().all(|byte| byte.is_ascii_hexdigit());
+    u128::from_str_radix(text, 16).ok().filter(|_| is_hex)
+}
+
+macro_rules! parsed_from_string {
+    ($($id:ty),*) => {$(
+        impl TryFrom<String> for $id {
+            type Error = IdError;
+
+            fn try_from(text: String) -> Result<Self, IdError> {
+                text.parse()
+            }
+        }
+    )*};
+}
+parsed_from_string!(RoomCode, RecordId, Token);
+
+impl From<RoomCode> for String {
+    fn from(code: RoomCode) -> Self {
+        code.to_string()
+    }
+}
+
+impl From<RecordId> for String {
+    fn from(record: RecordId) -> Self {
+        record.to_string()
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum IdError {
+    #[error("a room code is 8 letters and digits, such as 7GQ2M4XD")]
+    RoomCode,
+    #[error("a record's id is 32 hex digits")]
+    Record,
+    #[error("a token is 32 hex digits")]
+    Token,
+}

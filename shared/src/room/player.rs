@@ -1,0 +1,88 @@
+//! Whoever holds a seat.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Name, Seat};
+use crate::game::Game;
+
+/// Counts a room's players in the order they came. It stays the same when a player changes seat.
+pub type PlayerId = u32;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(bound = "")]
+#[non_exhaustive]
+pub struct Player<G: Game> {
+    pub id: PlayerId,
+    pub name: Name,
+    pub kind: PlayerKind,
+    pub seat: Seat,
+    pub setup: G::Setup,
+    pub ready: bool,
+    /// The level at which the server plays this seat: always for the AI, and for a player who is gone
+    /// if the host chose so.
+    pub ai_level: Option<Level>,
+    /// When the grace period began, while the player has no connection.
+    pub away_since_ms: Option<u64>,
+    /// The number of the player's last accepted command.
+    pub last_n: u64,
+    /// Matches won in this room.
+    pub wins: u32,
+    /// By the server's operator.
+    pub muted: bool,
+}
+
+impl<G: Game> Player<G> {
+    pub fn new(id: PlayerId, name: Name, kind: PlayerKind, seat: Seat, setup: G::Setup) -> Self {
+        Self {
+            id,
+            name,
+            kind,
+            seat,
+            setup,
+            ready: false,
+            ai_level: None,
+            away_since_ms: None,
+            last_n: 0,
+            wins: 0,
+            muted: false,
+        }
+    }
+
+    /// When the grace period ends, if the player is away and the AI does not stand in.
+    pub fn gone_at_ms(&self) -> Option<u64> {
+        self.away_since_ms
+            .filter(|_| self.ai_level.is_none())
+            .map(|since_ms| since_ms.saturating_add(super::GRACE_MS))
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum PlayerKind {
+    Person,
+    /// A program on a socket of its own.
+    Bot,
+    /// Played by the server.
+    Ai,
+}
+
+/// How hard the AI tries.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Level {
+    Easy,
+    #[default]
+    Normal,
+    Hard,
+    Max,
+}
+
+impl fmt::Display for Level {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}

@@ -1,0 +1,237 @@
+//! A room's state: its events, applied in order.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Change, Event, Player, PlayerId, PlayerKind, RoomCode, RoomEvent, Seat, Seating};
+use crate::game::{Check, Game, Lineup, Notice, Outcome};
+
+/// The server, every client and a restart all build this by the same [`RoomState::apply`].
+/// It is also the snapshot.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(bound = "")]
+#[non_exhaustive]
+pub struct RoomState<G: Game> {
+    pub charter: Charter,
+    pub rules: G::Rules,
+    /// The number of the last event applied.
+    pub seq: u64,
+    /// The time of that event.
+    pub at_ms: u64,
+    pub phase: Phase,
+    /// In seat order.
+    pub players: Vec<Player<G>>,
+    /// How many players have ever joined, and so the next one's id.
+    pub joined_count: u32,
+    pub host: Option<PlayerId>,
+    /// The match being played, or else the last one.
+    pub play: Option<Play<G>>,
+}
+
+/// What is fixed when a room is made.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Charter {
+    pub code: RoomCode,
+    /// Which game.
+    pub kind: String,
+    pub seating: Seating,
+    pub access: Access,
+}
+
+impl Charter {
+    pub fn new(code: RoomCode, kind: &str, seating: Seating, access: Access) -> Self {
+        Self { code, kind: kind.to_owned(), seating, access }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Access {
+    /// Found only by its code.
+    Private,
+    /// Listed for anyone to join or watch.
+    Public,
+    /// Filled by quick match, and listed for watching. It has no host, and waits for nobody.
+    Quick,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Phase {
+    Waiting,
+    Playing,
+    Finished,
+}
+
+/// One match in a room.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(bound = "")]
+#[non_exhaustive]
+pub struct Play<G: Game> {
+    pub lineup: Lineup<G>,
+    /// The number of its `started` event.
+    pub first_seq: u64,
+    pub game: G,
+    /// Whether its clocks stand still for a player who is away.
+    pub held: bool,
+    pub outcome: Option<Outcome>,
+}
+
+impl<G: Game> RoomState<G> {
+    /// A room before its first event.
+    pub fn new(charter: Charter, rules: G::Rules) -> Self {
+        Self {
+            charter,
+            rules,
+            seq: 0,
+            at_ms: 0,
+            phase: Phase::Waiting,
+            players: Vec::new(),
+            joined_count: 0,
+            host: None,
+            play: None,
+        }
+    }
+
+    pub fn player(&self, id: PlayerId) -> Option<&Player<G>> {
+        self.players.iter().find(|player| player.id == id)
+    }
+
+    pub fn player_in(&self, seat: Seat) -> Option<&Player<G>> {
+        self.players.iter().find(|player| player.seat == seat)
+    }
+
+    /// The match, while it is being played.
+    pub fn game(&self) -> Option<&G> {
+        self.play.as_ref().filter(|_| self.phase == Phase::Playing).map(|play| &play.game)
+    }
+
+    /// Works the next event out again, to see whether the server was right.
+    pub fn check(&self, event: &Event<G>) -> Check {
+        if event.seq != self.seq.saturating_add(1) {
+            return Check::differs(format!("event {} follows event {}", event.seq, self.seq));
+        }
+        if event.at_ms < self.at_ms {
+            return Check::differs("its time is before that of the event ahead of it");
+        }
+        match (&event.change, self.play.as_ref().filter(|_| self.phase == Phase::Playing)) {
+            (Change::Room(RoomEvent::Started { lineup, game }), None) => match lineup.check() {
+                Ok(()) => Check::compare(&**game, &G::start(lineup, event.at_ms)),
+                Err(refusal) => Check::differs(refusal.message),
+            },
+            (Change::Room(RoomEvent::Started { .. }), Some(_)) => {
+                Check::differs("a match starts inside another")
+            }
+            (Change::Game(game_event), Some(play)) => play.game.check(event.at_ms, game_event),
+            (Change::Room(RoomEvent::Ended { outcome }), Some(play)) if self.must_end() => {
+                Check::compare(outcome, &play.game.outcome())
+            }
+            (Change::Room(RoomEvent::Ended { .. }), Some(_)) => {
+                Check::differs("the match ends before it is decided")
+            }
+            (Change::Game(_) | Change::Room(RoomEvent::Ended { .. }), None) => {
+                Check::differs("no match is being played")
+            }
+            (Change::Room(_), _) => Check::Agrees,
+        }
+    }
+
+    /// Whether the match is decided or has grown too long, and still lacks its `ended` event.
+    pub fn must_end(&self) -> bool {
+        let too_long = |play: &Play<G>| self.seq.saturating_sub(play.first_seq) >= G::MAX_EVENTS;
+        self.phase == Phase::Playing
+            && self.play.as_ref().is_some_and(|play| play.game.is_over() || too_long(play))
+    }
+
+    pub fn apply(&mut self, event: &Event<G>) {
+        (self.seq, self.at_ms) = (event.seq, event.at_ms);
+        if let Some(by) = event.by {
+            self.edit(by.player, |player| player.last_n = by.n);
+        }
+        match (&event.change, &mut self.play) {
+            (Change::Room(room_event), _) => self.apply_room_event(room_event),
+            (Change::Game(game_event), Some(play)) => play.game.apply(event.at_ms, game_event),
+            (Change::Game(_), None) => {}
+        }
+        self.hold_or_release();
+    }
+
+    fn apply_room_event(&mut self, event: &RoomEvent<G>) {
+        let at_ms = self.at_ms;
+        match event {
+            RoomEvent::Created { charter, rules } => {
+                (self.charter, self.rules) = (charter.clone(), rules.clone())
+            }
+            RoomEvent::Joined { player } => {
+                self.joined_count = player.id.saturating_add(1);
+                self.players.push(player.clone());
+            }
+            RoomEvent::Left { player, .. } => self.players.retain(|seated| seated.id != *player),
+            RoomEvent::Sat { player, seat } => self.edit(*player, |player| player.seat = *seat),
+            RoomEvent::Setup { player, setup } => self.edit(*player, |player| player.setup = setup.clone()),
+            RoomEvent::Ready { player, ready } => self.edit(*player, |player| player.ready = *ready),
+            RoomEvent::Rules { rules } => {
+                self.rules = rules.clone();
+                self.players.iter_mut().for_each(|player| player.ready &= player.kind != PlayerKind::Person);
+            }
+            RoomEvent::Host { player } => self.host = *player,
+            RoomEvent::Started { lineup, game } => {
+                self.phase = Phase::Playing;
+                let (lineup, game) = ((**lineup).clone(), (**game).clone());
+                self.play = Some(Play { lineup, first_seq: self.seq, game, held: false, outcome: None });
+            }
+            RoomEvent::Ended { outcome } => self.end(outcome),
+            RoomEvent::Reopened => self.phase = Phase::Waiting,
+            RoomEvent::Away { player } => self.edit(*player, |player| player.away_since_ms = Some(at_ms)),
+            RoomEvent::Back { player } => {
+                self.edit(*player, |player| (player.away_since_ms, player.ai_level) = (None, None))
+            }
+            RoomEvent::StandIn { player, level } => {
+                self.edit(*player, |player| player.ai_level = Some(*level))
+            }
+            RoomEvent::Muted { player, muted } => self.edit(*player, |player| player.muted = *muted),
+            RoomEvent::Reloaded => {
+                self.players
+                    .iter_mut()
+                    .filter_map(|player| player.away_since_ms.as_mut())
+                    .for_each(|since_ms| *since_ms = at_ms);
+                if let Some(play) = self.play.as_mut().filter(|_| self.phase == Phase::Playing) {
+                    play.game.notice(at_ms, Notice::Reloaded);
+                }
+            }
+            RoomEvent::Unknown => {}
+        }
+        self.players.sort_by_key(|player| player.seat);
+    }
+
+    fn end(&mut self, outcome: &Outcome) {
+        self.phase = Phase::Finished;
+        for player in &mut self.players {
+            player.wins += u32::from(outcome.winner == Some(self.charter.seating.side_of(player.seat)));
+            player.ready = player.kind == PlayerKind::Ai;
+            player.ai_level = player.ai_level.filter(|_| player.kind == PlayerKind::Ai);
+        }
+        if let Some(play) = &mut self.play {
+            play.outcome = Some(outcome.clone());
+        }
+    }
+
+    fn hold_or_release(&mut self) {
+        let Some(play) = self.play.as_mut().filter(|_| self.phase == Phase::Playing) else { return };
+        let is_missed =
+            |player: &Player<G>| player.gone_at_ms().is_some() && play.game.is_playing(player.seat);
+        let held = self.charter.access != Access::Quick && self.players.iter().any(is_missed);
+        if held != play.held {
+            play.held = held;
+            play.game.notice(self.at_ms, if held { Notice::Held } else { Notice::Released });
+        }
+    }
+
+    fn edit(&mut self, id: PlayerId, change: impl FnOnce(&mut Player<G>)) {
+        if let Some(player) = self.players.iter_mut().find(|player| player.id == id) {
+            change(player);
+        }
+    }
+}
