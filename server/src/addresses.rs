@@ -1,0 +1,148 @@
+//! Who a connection is from, and how much one address may use.
+
+use std::net::{IpAddr, Ipv6Addr};
+use std::sync::Arc;
+
+use axum::http::HeaderMap;
+use carom_shared::protocol::{Code, Refusal};
+use dashmap::DashMap;
+use governor::clock::Clock;
+use governor::{DefaultKeyedRateLimiter, RateLimiter};
+use ipnet::IpNet;
+
+use crate::config::Config;
+use crate::limits;
+
+/// An IPv4 address, or an IPv6 /64, since one household holds a whole /64.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Address(IpAddr);
+
+impl From<IpAddr> for Address {
+    fn from(ip: IpAddr) -> Self {
+        Self(match ip.to_canonical() {
+            IpAddr::V6(ip) => Ipv6Addr::from_bits(ip.to_bits() >> 64 << 64).into(),
+            ip => ip,
+        })
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct Addresses {
+    trusted_proxies: Vec<IpNet>,
+    is_limited: bool,
+    connections: Counts,
+    sockets: Counts,
+    rooms: Counts,
+    hellos: DefaultKeyedRateLimiter<Address>,
+    requests: DefaultKeyedRateLimiter<Address>,
+}
+
+impl Addresses {
+    pub(crate) fn new(config: &Config) -> Self {
+        let counts =
+            |most: u32| Counts { most: (!config.no_address_limits).then_some(most), held: Arc::default() };
+        Self {
+            trusted_proxies: config.trusted_proxy.clone(),
+            is_limited: !config.no_address_limits,
+            connections: counts(limits::HTTP_CONNECTIONS_PER_ADDRESS),
+            sockets: counts(config.max_sockets_per_address),
+            rooms: counts(config.max_rooms_per_address),
+            hellos: RateLimiter::keyed(limits::HELLOS_PER_ADDRESS.quota()),
+            requests: RateLimiter::keyed(limits::REQUESTS_PER_ADDRESS.quota()),
+        }
+    }
+
+    /// The nearest hop that is no trusted proxy. What lies beyond that, a client could have written.
+    pub(crate) fn client(&self, peer: IpAddr, headers: &HeaderMap) -> Address {
+        let lists =
+            headers.get_all("x-forwarded-for").iter().rev().map(|value| value.to_str().unwrap_or_default());
+        let mut hops = lists.flat_map(|list| list.rsplit(',')).map_while(|hop| hop.trim().parse().ok());
+        let mut client = peer;
+        while self.is_proxy(client)
+            && let Some(hop) = hops.next()
+        {
+            client = hop;
+        }
+        client.into()
+    }
+
+    pub(crate) fn take_connection(&self, peer: IpAddr) -> Option<Slot> {
+        if self.is_proxy(peer) { Some(Slot(None)) } else { self.connections.take(peer.into()).ok() }
+    }
+
+    pub(crate) fn take_socket(&self, address: Address) -> Result<Slot, Refusal> {
+        self.sockets.take(address).map_err(|most| too_many(Code::TOO_MANY_SOCKETS, most, "connections"))
+    }
+
+    pub(crate) fn take_room(&self, address: Address) -> Result<Slot, Refusal> {
+        self.rooms.take(address).map_err(|most| too_many(Code::TOO_MANY_ROOMS, most, "rooms"))
+    }
+
+    pub(crate) fn note_hello(&self, address: Address) -> Result<(), Refusal> {
+        self.note(&self.hellos, address)
+    }
+
+    pub(crate) fn note_request(&self, address: Address) -> Result<(), Refusal> {
+        self.note(&self.requests, address)
+    }
+
+    /// Drops the addresses whose allowance is whole again.
+    pub(crate) fn forget_quiet(&self) {
+        for limiter in [&self.hellos, &self.requests] {
+            limiter.retain_recent();
+            limiter.shrink_to_fit();
+        }
+    }
+
+    fn note(&self, limiter: &DefaultKeyedRateLimiter<Address>, address: Address) -> Result<(), Refusal> {
+        let Some(Err(not_until)) = self.is_limited.then(|| limiter.check_key(&address)) else {
+            return Ok(());
+        };
+        let wait_ms = not_until.wait_time_from(limiter.clock().now()).as_millis() as u64 + 1;
+        Err(Refusal::new(Code::TOO_FAST, "your address is asking too often; wait a moment")
+            .retry_after(wait_ms))
+    }
+
+    fn is_proxy(&self, ip: IpAddr) -> bool {
+        self.trusted_proxies.iter().any(|net| net.contains(&ip.to_canonical()))
+    }
+}
+
+fn too_many(code: Code, most: u32, what: &str) -> Refusal {
+    Refusal::new(code, format!("your address already has {most} {what} on this server, which is its limit"))
+        .retry_after(5 * limits::RETRY_MS)
+}
+
+#[derive(Debug)]
+struct Counts {
+    most: Option<u32>,
+    held: Arc<DashMap<Address, u32>>,
+}
+
+impl Counts {
+    /// Fails with the limit.
+    fn take(&self, address: Address) -> Result<Slot, u32> {
+        let Some(most) = self.most else { return Ok(Slot(None)) };
+        let mut count = self.held.entry(address).or_default();
+        if *count >= most {
+            return Err(most);
+        }
+        *count += 1;
+        Ok(Slot(Some((self.held.clone(), address))))
+    }
+}
+
+/// One of an address's places, given back when dropped.
+#[derive(Debug)]
+pub(crate) struct Slot(Option<(Arc<DashMap<Address, u32>>, Address)>);
+
+impl Drop for Slot {
+    fn drop(&mut self) {
+        if let Some((held, address)) = &self.0 {
+            held.remove_if_mut(address, |_, count| {
+                *count -= 1;
+                *count == 0
+            });
+        }
+    }
+}

@@ -1,0 +1,95 @@
+//! The server's flags.
+
+use std::net::{IpAddr, SocketAddr};
+
+use carom_shared::protocol::Password;
+use clap::builder::{BoolishValueParser, NonEmptyStringValueParser, TypedValueParser};
+use clap::{Parser, value_parser};
+use ipnet::IpNet;
+use url::Url;
+
+/// An authoritative server for four-ball and three-cushion billiards.
+#[derive(Debug, Clone, Parser)]
+#[command(name = "carom-server", version)]
+pub(crate) struct Config {
+    /// Where players connect. 0.0.0.0:8080 opens the server to the network
+    #[arg(long, env = "CAROM_LISTEN", value_name = "ADDR", default_value = "127.0.0.1:8080")]
+    pub(crate) listen: SocketAddr,
+
+    /// Where rooms are kept
+    #[arg(long, env = "CAROM_DATABASE", value_name = "PATH", value_parser = [":memory:"])]
+    pub(crate) database: Option<String>,
+
+    /// The address at which players reach this server, for invitations
+    #[arg(long, env = "CAROM_PUBLIC_URL", value_name = "URL", value_parser = web_address)]
+    pub(crate) public_url: Option<Url>,
+
+    /// A word that every client must give. The variable keeps it out of the process list
+    #[arg(long, env = "CAROM_PASSWORD", value_name = "WORD", hide_env_values = true)]
+    #[arg(value_parser = NonEmptyStringValueParser::new().map(Password::from))]
+    pub(crate) password: Option<Password>,
+
+    /// Serves /metrics and the operator's controls here. It asks for no password, so keep it private
+    #[arg(long, env = "CAROM_ADMIN_LISTEN", value_name = "ADDR")]
+    pub(crate) admin_listen: Option<SocketAddr>,
+
+    /// Writes the log as JSON, one object a line. RUST_LOG sets the level
+    #[arg(long, env = "CAROM_LOG_JSON", value_parser = BoolishValueParser::new())]
+    pub(crate) log_json: bool,
+
+    /// Deletes finished matches after this many days [default: never]
+    #[arg(long, env = "CAROM_KEEP_DAYS", value_name = "DAYS", value_parser = value_parser!(u32).range(1..))]
+    pub(crate) keep_days: Option<u32>,
+
+    /// A proxy, by address or range, whose X-Forwarded-For is believed
+    #[arg(long, env = "CAROM_TRUSTED_PROXY", value_name = "IP[/BITS]", value_delimiter = ',', value_parser = ip_range)]
+    #[arg(help_heading = "Limits")]
+    pub(crate) trusted_proxy: Vec<IpNet>,
+
+    /// Another site whose pages may connect
+    #[arg(long, env = "CAROM_ALLOW_ORIGIN", value_name = "URL", value_delimiter = ',', value_parser = web_address)]
+    #[arg(help_heading = "Limits")]
+    pub(crate) allow_origin: Vec<Url>,
+
+    /// Lifts every per-address limit, for a load test
+    #[arg(long, env = "CAROM_NO_ADDRESS_LIMITS", value_parser = BoolishValueParser::new(), help_heading = "Limits")]
+    pub(crate) no_address_limits: bool,
+
+    /// Connections in all
+    #[arg(long, env = "CAROM_MAX_SOCKETS", value_name = "N", default_value_t = 20_000)]
+    #[arg(value_parser = count(), help_heading = "Limits")]
+    pub(crate) max_sockets: u32,
+
+    /// Rooms in memory at once
+    #[arg(long, env = "CAROM_MAX_ROOMS", value_name = "N", default_value_t = 5_000)]
+    #[arg(value_parser = count(), help_heading = "Limits")]
+    pub(crate) max_rooms: u32,
+
+    /// Connections from one address
+    #[arg(long, env = "CAROM_MAX_SOCKETS_PER_ADDRESS", value_name = "N", default_value_t = 64)]
+    #[arg(value_parser = count(), help_heading = "Limits")]
+    pub(crate) max_sockets_per_address: u32,
+
+    /// Rooms in memory that one address has made
+    #[arg(long, env = "CAROM_MAX_ROOMS_PER_ADDRESS", value_name = "N", default_value_t = 32)]
+    #[arg(value_parser = count(), help_heading = "Limits")]
+    pub(crate) max_rooms_per_address: u32,
+}
+
+fn count() -> impl TypedValueParser<Value = u32> {
+    value_parser!(u32).range(1..=10_000_000)
+}
+
+fn web_address(text: &str) -> Result<Url, &'static str> {
+    let is_plain = |url: &Url| {
+        ["http", "https"].contains(&url.scheme()) && url.query().is_none() && url.fragment().is_none()
+    };
+    text.parse().ok().filter(is_plain).ok_or("expected an address such as https://carom.example.org")
+}
+
+fn ip_range(text: &str) -> Result<IpNet, &'static str> {
+    let text = text.trim();
+    text.parse()
+        .or(text.parse::<IpAddr>().map(IpNet::from))
+        .or(Err("expected an address such as 127.0.0.1 or a range such as 10.0.0.0/8"))
+}

@@ -1,0 +1,93 @@
+//! Every ceiling that the server enforces, apart from those in the protocol and those with a flag.
+
+use std::time::Duration;
+
+/// Connections that are not yet, or not at all, WebSockets.
+pub(crate) const HTTP_CONNECTIONS: usize = 4096;
+pub(crate) const HTTP_CONNECTIONS_PER_ADDRESS: u32 = 256;
+/// For an HTTP request's head, and between requests.
+pub(crate) const HTTP_HEAD_TIME: Duration = Duration::from_secs(10);
+/// For a whole HTTP connection, so that one that stops reading frees its place.
+pub(crate) const HTTP_CONNECTION_TIME: Duration = Duration::from_secs(300);
+pub(crate) const HTTP_HEAD_BYTES: usize = 16 * 1024;
+
+/// Every hello counts, found or not, so this is also the rate at which codes can be guessed.
+pub(crate) const HELLOS_PER_ADDRESS: Rate = Rate { per_s: 5, burst: 200 };
+pub(crate) const REQUESTS_PER_ADDRESS: Rate = Rate { per_s: 20, burst: 200 };
+/// Beyond this a socket is read more slowly.
+pub(crate) const MESSAGES: Rate = Rate { per_s: 50, burst: 100 };
+pub(crate) const HELLO_TIME: Duration = Duration::from_secs(5);
+
+pub(crate) const CHAT_LINES: Allowance = Allowance { count: 5, window_ms: 5_000 };
+/// Beyond this a socket is closed. Refusals that invite a retry do not count.
+pub(crate) const REFUSALS: Allowance = Allowance { count: 100, window_ms: 10_000 };
+
+/// A reader that falls this far behind is dropped.
+pub(crate) const OUTBOX_MESSAGES: usize = 256;
+/// A reader that is this far behind gets no more chat or live aim.
+pub(crate) const OUTBOX_SIGNALS: usize = 32;
+/// What the kernel may hold for a reader, before its outbox starts to fill.
+pub(crate) const SEND_BUFFER_BYTES: usize = 64 * 1024;
+
+/// Senders wait when a room's or the matchmaker's queue is this long.
+pub(crate) const MAILBOX_MESSAGES: usize = 64;
+pub(crate) const SPECTATORS: usize = 200;
+/// A client that has missed more gets a snapshot. A snapshot is stored this often, too.
+pub(crate) const CATCH_UP_EVENTS: u64 = 256;
+pub(crate) const PAGE_ITEMS: usize = 50;
+
+/// A socket may be gone this long before the room is told, so that a reload goes unnoticed.
+pub(crate) const AWAY_DELAY_MS: u64 = 3_000;
+/// How long the store keeps a room that nobody is in.
+pub(crate) const KEEP_IDLE_ROOM_S: u64 = 30 * 60;
+pub(crate) const KEEP_UNFINISHED_MATCH_S: u64 = 7 * 24 * 60 * 60;
+/// What `:memory:` keeps of finished matches, and of rooms that nobody is in. The oldest go first.
+pub(crate) const MEMORY_RECORD_BYTES: usize = 8 * 1024 * 1024;
+pub(crate) const MEMORY_IDLE_ROOMS: usize = 1024;
+
+/// How long a stopping server waits for its sockets to close.
+pub(crate) const DRAIN_TIME: Duration = Duration::from_secs(5);
+/// How soon to try again after the store or the AI has failed.
+pub(crate) const RETRY_MS: u64 = 1_000;
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Rate {
+    per_s: u32,
+    burst: u32,
+}
+
+impl Rate {
+    pub(crate) fn quota(self) -> governor::Quota {
+        let [per_s, burst] =
+            [self.per_s, self.burst].map(|count| count.try_into().expect("rates are above zero"));
+        governor::Quota::per_second(per_s).allow_burst(burst)
+    }
+}
+
+/// A count in a window of room time.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Allowance {
+    pub(crate) count: u32,
+    window_ms: u64,
+}
+
+/// How much of an [`Allowance`] is used.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct Tally {
+    count: u32,
+    ends_at_ms: u64,
+}
+
+impl Tally {
+    /// Counts one more, or says how long until that is allowed.
+    pub(crate) fn take(&mut self, allowance: Allowance, now_ms: u64) -> Result<(), u64> {
+        if now_ms >= self.ends_at_ms {
+            *self = Self { count: 0, ends_at_ms: now_ms + allowance.window_ms };
+        }
+        if self.count == allowance.count {
+            return Err(self.ends_at_ms - now_ms);
+        }
+        self.count += 1;
+        Ok(())
+    }
+}

@@ -1,0 +1,88 @@
+//! The operator's controls and metrics, on a port of their own.
+
+use std::sync::Arc;
+
+use axum::Router;
+use axum::extract::{Path, Request, State};
+use axum::http::{Method, StatusCode, header};
+use axum::middleware::{self, Next};
+use axum::response::Response;
+use axum::routing::{delete, get, put};
+use axum_extra::headers::{HeaderMapExt, Host};
+use carom_shared::protocol::{Code, Refusal};
+use carom_shared::room::PlayerId;
+use metrics_exporter_prometheus::PrometheusHandle;
+
+use super::failure::Failure;
+use super::{Front, api};
+use crate::room::Order;
+use crate::store::RoomFilter;
+use crate::task::Input;
+
+type Done = Result<StatusCode, Failure>;
+
+pub(crate) fn admin_routes(front: Arc<Front>, prometheus: PrometheusHandle) -> Router {
+    let metrics = |State(front): State<Arc<Front>>| async move {
+        metrics::gauge!("carom_rooms").set(front.hall.room_count() as f64);
+        metrics::gauge!("carom_sockets").set(front.sockets.len() as f64);
+        prometheus.render()
+    };
+    Router::new()
+        .route("/rooms", get(|front, cursor| api::rooms(front, cursor, RoomFilter::All)))
+        .route("/rooms/{room}", delete(close_room))
+        .route("/rooms/{room}/players/{player}", delete(remove_player))
+        .route("/rooms/{room}/players/{player}/mute", put(mute).delete(mute))
+        .route("/matches", get(|front, cursor| api::matches(front, cursor, true)))
+        .route("/matches/{record}", get(api::record).delete(delete_match))
+        .route_layer(middleware::from_fn(refuse_web_pages))
+        .route("/metrics", get(metrics))
+        .with_state(front)
+}
+
+/// A page in the operator's browser could reach this port, directly or by rebinding its own name to it.
+async fn refuse_web_pages(request: Request, next: Next) -> Result<Response, Failure> {
+    let host = request.headers().typed_get::<Host>().and_then(|host| url::Host::parse(host.hostname()).ok());
+    let is_named = matches!(host, Some(url::Host::Domain(name)) if name != "localhost");
+    if is_named || request.headers().contains_key(header::ORIGIN) {
+        let message = "the controls answer only at an IP address or localhost, and not to a web page";
+        return Err(Refusal::new(Code::NOT_ALLOWED, message).into());
+    }
+    Ok(next.run(request).await)
+}
+
+async fn close_room(State(front): State<Arc<Front>>, Path(room): Path<String>) -> Done {
+    let room = room.parse()?;
+    front.hall.ask(room, Input::Close).await?;
+    tracing::info!(%room, "the operator closed a room");
+    Ok(StatusCode::NO_CONTENT)
+}
+
+async fn remove_player(
+    State(front): State<Arc<Front>>,
+    Path((room, player)): Path<(String, PlayerId)>,
+) -> Done {
+    give(&front, &room, Order::Remove(player)).await
+}
+
+async fn mute(
+    State(front): State<Arc<Front>>,
+    method: Method,
+    Path((room, player)): Path<(String, PlayerId)>,
+) -> Done {
+    give(&front, &room, Order::Mute(player, method == Method::PUT)).await
+}
+
+async fn give(front: &Front, room: &str, order: Order) -> Done {
+    let room = room.parse()?;
+    front.hall.ask(room, |reply| Input::Order(order, reply)).await?;
+    tracing::info!(%room, ?order, "the operator gave an order");
+    Ok(StatusCode::NO_CONTENT)
+}
+
+async fn delete_match(State(front): State<Arc<Front>>, Path(record): Path<String>) -> Done {
+    if !front.hall.store.delete_match(record.parse()?).await? {
+        return Err(api::no_such_record().into());
+    }
+    tracing::info!("the operator deleted a match");
+    Ok(StatusCode::NO_CONTENT)
+}

@@ -1,0 +1,113 @@
+//! From an HTTP request to a WebSocket that has entered a room.
+
+use std::net::SocketAddr;
+use std::sync::Arc;
+
+use axum::extract::{ConnectInfo, State, WebSocketUpgrade};
+use axum::http::{HeaderMap, header};
+use axum::response::Response;
+use carom_shared::protocol::{self, Code, Encoding, Hello, MAX_MESSAGE_BYTES, Refusal};
+use serde::Deserialize;
+use url::Url;
+
+use super::Front;
+use super::failure::Failure;
+use super::socket::Socket;
+use crate::addresses::Address;
+use crate::limits;
+use crate::link::Link;
+use crate::task::{self, Input, Mailbox, Visitor};
+
+/// Most messages are far smaller, and the buffer grows for one that is not. The default is 128 KiB.
+const READ_BUFFER_BYTES: usize = 512;
+
+pub(super) async fn upgrade(
+    State(front): State<Arc<Front>>,
+    ConnectInfo(peer): ConnectInfo<SocketAddr>,
+    headers: HeaderMap,
+    request: WebSocketUpgrade,
+) -> Result<Response, Failure> {
+    check_origin(&front, &headers)?;
+    let address = front.hall.addresses.client(peer.ip(), &headers);
+    let request = request
+        .protocols([Encoding::MessagePack.subprotocol(), Encoding::Json.subprotocol()])
+        .read_buffer_size(READ_BUFFER_BYTES)
+        .write_buffer_size(0)
+        .max_message_size(MAX_MESSAGE_BYTES)
+        .max_frame_size(MAX_MESSAGE_BYTES);
+    let is_json =
+        request.selected_protocol().is_some_and(|protocol| protocol == Encoding::Json.subprotocol());
+    let link = Link::new(if is_json { Encoding::Json } else { Encoding::MessagePack });
+    // A task of its own, so that the state of the upgrade is not carried for the socket's whole life.
+    Ok(request.on_upgrade(move |socket| async move {
+        front.sockets.spawn(serve(front.clone(), Box::new(Socket::new(socket, link)), address));
+    }))
+}
+
+/// Browsers let any page open a socket to any host, and say which page it was.
+fn check_origin(front: &Front, headers: &HeaderMap) -> Result<(), Refusal> {
+    let text = |name| headers.get(name).map(|value| value.to_str().unwrap_or_default());
+    let Some(origin) = text(header::ORIGIN) else { return Ok(()) };
+    let is_own = origin
+        .split_once("://")
+        .zip(text(header::HOST))
+        .is_some_and(|((_, site), host)| site.eq_ignore_ascii_case(host));
+    if is_own || Url::parse(origin).is_ok_and(|url| front.origins.contains(&url.origin())) {
+        return Ok(());
+    }
+    Err(Refusal::new(
+        Code::NOT_ALLOWED,
+        "pages from that site may not connect; see --public-url and --allow-origin",
+    ))
+}
+
+async fn serve(front: Arc<Front>, mut socket: Box<Socket>, address: Address) {
+    let place = front.free_sockets.try_acquire().map_err(|_| {
+        Refusal::new(Code::TOO_MANY_SOCKETS, "the server has as many connections as it can hold")
+            .retry_after(10 * limits::RETRY_MS)
+    });
+    let _held = match place.and_then(|place| Ok((place, front.hall.addresses.take_socket(address)?))) {
+        Ok(held) => held,
+        Err(refusal) => return Box::pin(socket.say_goodbye(refusal)).await,
+    };
+    let entered = Box::pin(front.stopping.run_until_cancelled(enter(&front, &mut socket, address))).await;
+    let reason = match entered.unwrap_or_else(|| Err(Some(task::restarting()))) {
+        Ok(room) => {
+            let reason = socket.relay(&room).await;
+            room.send(Input::Disconnected(socket.link().clone())).await.ok();
+            reason
+        }
+        Err(reason) => reason,
+    };
+    Box::pin(socket.close(reason)).await;
+}
+
+/// Fails with no refusal if the client has gone.
+async fn enter(front: &Front, socket: &mut Socket, address: Address) -> Result<Mailbox, Option<Refusal>> {
+    let late = || {
+        Refusal::new(Code::TIMED_OUT, format!("no hello came within {} s", limits::HELLO_TIME.as_secs()))
+            .retry_after(0)
+    };
+    let frame =
+        tokio::time::timeout(limits::HELLO_TIME, socket.first_frame()).await.map_err(|_| late())??;
+    let hello = read_hello(socket.link().encoding(), &frame)?;
+    Ok(front.hall.enter(Visitor { hello, link: socket.link().clone() }, address).await?)
+}
+
+/// The version is read first, since another version's hello may have any shape.
+fn read_hello(encoding: Encoding, frame: &[u8]) -> Result<Hello, Refusal> {
+    #[derive(Deserialize)]
+    struct Version {
+        protocol: u32,
+    }
+    match encoding.decode(frame)? {
+        Version { protocol: protocol::VERSION } => Ok(encoding.decode(frame)?),
+        Version { protocol } => Err(Refusal::new(
+            Code::PROTOCOL_VERSION,
+            format!(
+                "the server speaks protocol {} and this client {protocol}; use the server's release",
+                protocol::VERSION
+            ),
+        )),
+    }
+}

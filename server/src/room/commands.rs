@@ -1,0 +1,141 @@
+//! Deciding what a command does.
+
+use carom_shared::game::{Actor, Forfeit, Game, Moment};
+use carom_shared::protocol::{Code, Refusal};
+use carom_shared::room::{
+    AbsenceChoice, Change, Command, Departure, Level, Phase, Player, PlayerId, PlayerKind, RoomCommand,
+    RoomEvent,
+};
+
+use super::seats::no_ai;
+use super::{Changes, Room, of_game, one};
+
+/// What the server's operator can do to a player.
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum Order {
+    Remove(PlayerId),
+    Mute(PlayerId, bool),
+}
+
+impl<G: Game> Room<G> {
+    /// At least one change, or a refusal.
+    pub(crate) fn decide(
+        &self,
+        moment: Moment,
+        id: PlayerId,
+        command: &Command<G>,
+    ) -> Result<Changes<G>, Refusal> {
+        let player = self.player(id)?;
+        match command {
+            Command::Room(command) => self.decide_for_player(moment, player, command),
+            Command::Game(command) => {
+                let is_person = player.kind == PlayerKind::Person && player.ai_level.is_none();
+                self.game()?.decide(moment, Actor { seat: player.seat, is_person }, command).map(of_game)
+            }
+        }
+    }
+
+    pub(crate) fn obey(&self, moment: Moment, order: Order) -> Result<Changes<G>, Refusal> {
+        Ok(match order {
+            Order::Remove(id) => self.depart(moment, self.player(id)?, Forfeit::Removed, Departure::Removed),
+            Order::Mute(id, muted) => one(RoomEvent::Muted { player: self.player(id)?.id, muted }),
+        })
+    }
+
+    fn decide_for_player(
+        &self,
+        moment: Moment,
+        player: &Player<G>,
+        command: &RoomCommand<G>,
+    ) -> Result<Changes<G>, Refusal> {
+        let id = player.id;
+        let event = match command {
+            RoomCommand::Sit { seat } => {
+                self.check_free(*seat)?;
+                RoomEvent::Sat { player: id, seat: *seat }
+            }
+            RoomCommand::Setup { setup } => {
+                G::check_setup(&self.state.rules, setup)?;
+                RoomEvent::Setup { player: id, setup: setup.clone() }
+            }
+            RoomCommand::Rematch | RoomCommand::Ready if self.state.phase == Phase::Finished => {
+                return Ok([RoomEvent::Reopened, RoomEvent::Ready { player: id, ready: true }]
+                    .map(Change::Room)
+                    .into());
+            }
+            RoomCommand::Rematch | RoomCommand::Ready => RoomEvent::Ready { player: id, ready: true },
+            RoomCommand::Unready => RoomEvent::Ready { player: id, ready: false },
+            RoomCommand::Resign => return self.forfeit(moment, player, Forfeit::Resigned),
+            RoomCommand::Leave => return Ok(self.depart(moment, player, Forfeit::Resigned, Departure::Left)),
+            _ if self.state.host == Some(id) => return self.decide_for_host(moment, command),
+            _ => return Err(Refusal::new(Code::NOT_HOST, "only the host can do that")),
+        };
+        self.between_matches().map(|()| one(event))
+    }
+
+    fn decide_for_host(&self, moment: Moment, command: &RoomCommand<G>) -> Result<Changes<G>, Refusal> {
+        let removed = |player: PlayerId| one(RoomEvent::Left { player, why: Departure::Removed });
+        if let RoomCommand::Absence { player, choice } = command {
+            return self.settle_absence(moment, self.player(*player)?, *choice);
+        }
+        self.between_matches()?;
+        match command {
+            RoomCommand::Rules { rules } => self.change_rules(rules),
+            RoomCommand::Remove { player } => Ok(removed(self.player(*player)?.id)),
+            RoomCommand::AddAi(ai) => match self.state.player_in(ai.seat) {
+                Some(old) if old.kind == PlayerKind::Ai => Ok([removed(old.id), self.seat_ai(ai)?].concat()),
+                _ => self.check_free(ai.seat).and_then(|()| self.seat_ai(ai)),
+            },
+            _ => Err(Refusal::new(Code::MALFORMED, "this server does not know that command")),
+        }
+    }
+
+    fn change_rules(&self, rules: &G::Rules) -> Result<Changes<G>, Refusal> {
+        G::check_rules(rules)?;
+        let mut changes = one(RoomEvent::Rules { rules: rules.clone() });
+        for player in &self.state.players {
+            let setup = G::carry_setup(&self.state.rules, rules, &player.setup);
+            if setup != player.setup {
+                changes.push(Change::Room(RoomEvent::Setup { player: player.id, setup }));
+            }
+        }
+        Ok(changes)
+    }
+
+    fn settle_absence(
+        &self,
+        moment: Moment,
+        absent: &Player<G>,
+        choice: AbsenceChoice,
+    ) -> Result<Changes<G>, Refusal> {
+        self.game()?;
+        if absent.gone_at_ms().is_none_or(|gone_at_ms| gone_at_ms > moment.now_ms) {
+            return Err(Refusal::new(Code::NOT_ALLOWED, "that player is here, or may still come back"));
+        }
+        match choice {
+            AbsenceChoice::Ai if !G::HAS_AI => Err(no_ai()),
+            AbsenceChoice::Ai => Ok(one(RoomEvent::StandIn { player: absent.id, level: Level::default() })),
+            AbsenceChoice::Forfeit => self.forfeit(moment, absent, Forfeit::Gone),
+            _ => Ok(one(RoomEvent::Away { player: absent.id })),
+        }
+    }
+
+    pub(super) fn forfeit(
+        &self,
+        moment: Moment,
+        player: &Player<G>,
+        cause: Forfeit,
+    ) -> Result<Changes<G>, Refusal> {
+        let changes = of_game(self.game()?.forfeit(moment, player.seat, cause));
+        if changes.is_empty() {
+            return Err(Refusal::new(Code::NOT_ALLOWED, "that player is already out of the match"));
+        }
+        Ok(changes)
+    }
+
+    fn depart(&self, moment: Moment, player: &Player<G>, cause: Forfeit, why: Departure) -> Changes<G> {
+        let mut changes = self.forfeit(moment, player, cause).unwrap_or_default();
+        changes.push(Change::Room(RoomEvent::Left { player: player.id, why }));
+        changes
+    }
+}

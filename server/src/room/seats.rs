@@ -1,0 +1,109 @@
+//! Making a room and giving out its seats.
+
+use carom_shared::game::Game;
+use carom_shared::protocol::{Code, Guest, Refusal};
+use carom_shared::room::{
+    Access, AiSeat, Change, Charter, Event, Phase, Player, PlayerKind, RoomEvent, RoomState, Seat,
+};
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use super::{Changes, Room, one};
+
+impl<G: Game> Room<G> {
+    /// A room before its first event, and the changes that make it.
+    pub(crate) fn found(
+        charter: Charter,
+        rules: G::Rules,
+        ai: &[AiSeat<Value>],
+        guest: Option<&Guest>,
+    ) -> Result<(Self, Changes<G>), Refusal> {
+        G::check_rules(&rules)?;
+        let blank = RoomState::new(charter.clone(), rules.clone());
+        let mut draft = Self::new(blank.clone());
+        let mut changes = one(RoomEvent::Created { charter, rules });
+        for ai in ai {
+            draft.check_free(ai.seat)?;
+            for change in draft.seat_ai(&AiSeat::new(ai.seat, ai.level, typed(ai.setup.as_ref())?))? {
+                draft.apply(&Event::new(0, 0, None, change.clone()));
+                changes.push(change);
+            }
+        }
+        if let Some(guest) = guest {
+            changes.extend(draft.join(guest)?);
+        }
+        Ok((Self::new(blank), changes))
+    }
+
+    pub(crate) fn join(&self, guest: &Guest) -> Result<Changes<G>, Refusal> {
+        let is_quick = self.state.charter.access == Access::Quick;
+        let kind = if guest.bot { PlayerKind::Bot } else { PlayerKind::Person };
+        if is_quick && self.state.players.iter().any(|player| player.kind != kind) {
+            return Err(Refusal::new(Code::NOT_ALLOWED, "people and bots do not share a quick match"));
+        }
+        let seat = self.seat_for(guest)?;
+        let setup = self.checked_setup(typed(guest.setup.as_ref())?)?;
+        let mut player = Player::new(self.state.joined_count, guest.name.clone(), kind, seat, setup);
+        player.ready = guest.ready || is_quick;
+        Ok(one(RoomEvent::Joined { player }))
+    }
+
+    /// The seat must hold nobody but the AI.
+    pub(super) fn seat_ai(&self, ai: &AiSeat<G::Setup>) -> Result<Changes<G>, Refusal> {
+        if !G::HAS_AI {
+            return Err(no_ai());
+        }
+        let name = format!("AI ({})", ai.level).parse().expect("a short plain name");
+        let setup = self.checked_setup(ai.setup.clone())?;
+        let mut player = Player::new(self.state.joined_count, name, PlayerKind::Ai, ai.seat, setup);
+        (player.ready, player.ai_level) = (true, Some(ai.level));
+        Ok(vec![Change::Room(RoomEvent::Joined { player })])
+    }
+
+    pub(super) fn check_free(&self, seat: Seat) -> Result<(), Refusal> {
+        let seats = self.state.charter.seating.seats();
+        if !seats.contains(&seat) {
+            return Err(Refusal::out_of_range(format!("this room's seats are 0 to {}", seats.end - 1)));
+        }
+        self.state
+            .player_in(seat)
+            .map_or(Ok(()), |_| Err(Refusal::new(Code::SEAT_TAKEN, format!("seat {seat} is taken"))))
+    }
+
+    fn seat_for(&self, guest: &Guest) -> Result<Seat, Refusal> {
+        let seating = self.state.charter.seating;
+        let is_free = |seat: &Seat| self.state.player_in(*seat).is_none();
+        let Some(first_free) = seating.seats().find(is_free).filter(|_| self.state.phase != Phase::Playing)
+        else {
+            return Err(Refusal::new(Code::ROOM_FULL, "this room has no free seat, but you can watch"));
+        };
+        match (guest.seat, guest.side) {
+            (Some(seat), _) => self.check_free(seat).map(|()| seat),
+            (None, Some(side)) if side >= seating.side_count() => {
+                Err(Refusal::out_of_range(format!("this room's sides are 0 to {}", seating.side_count() - 1)))
+            }
+            (None, Some(side)) => seating
+                .seats_of(side)
+                .find(is_free)
+                .ok_or_else(|| Refusal::new(Code::SEAT_TAKEN, format!("side {side} is full"))),
+            (None, None) => Ok(first_free),
+        }
+    }
+
+    fn checked_setup(&self, setup: Option<G::Setup>) -> Result<G::Setup, Refusal> {
+        let setup = setup.unwrap_or_else(|| G::default_setup(&self.state.rules));
+        G::check_setup(&self.state.rules, &setup).map(|()| setup)
+    }
+}
+
+pub(super) fn no_ai() -> Refusal {
+    Refusal::new(Code::NOT_ALLOWED, "this game has no AI")
+}
+
+/// Reads a part of a hello that stayed untyped until the game was known.
+pub(crate) fn typed<T: DeserializeOwned>(value: Option<&Value>) -> Result<Option<T>, Refusal> {
+    value
+        .map(T::deserialize)
+        .transpose()
+        .map_err(|error| carom_shared::protocol::DecodeError::from(error).into())
+}

@@ -1,0 +1,90 @@
+//! Starting the server's parts, and stopping them in order.
+
+use std::net::SocketAddr;
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::Context;
+use metrics_exporter_prometheus::{PrometheusBuilder, PrometheusHandle};
+use tokio::net::{TcpListener, TcpSocket};
+
+use crate::config::Config;
+use crate::hall::Hall;
+use crate::net::{self, Front};
+use crate::store::{MemoryStore, Store, now_unix_s};
+use crate::{announce, limits};
+
+const HOUSEKEEPING_PERIOD: Duration = Duration::from_secs(30);
+const COMMIT_BUCKETS_S: &[f64] = &[0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.25, 1.0, 5.0];
+/// Room for every client of a full server to reconnect at once.
+const BACKLOG: u32 = 8192;
+
+/// Serves until `stop` resolves, then lets the rooms finish the commands in hand.
+pub(crate) async fn serve(config: &Config, stop: impl Future<Output = ()>) -> anyhow::Result<()> {
+    let store: Arc<dyn Store> = Arc::new(MemoryStore::default());
+    let listener = listen(config.listen, "--listen")?;
+    let admin = config
+        .admin_listen
+        .map(|address| anyhow::Ok((listen(address, "--admin-listen")?, record_metrics()?)))
+        .transpose()?;
+    announce::started(
+        listener.local_addr()?,
+        admin.as_ref().map(|(listener, _)| listener.local_addr()).transpose()?,
+    );
+
+    let front = Front::new(config, Hall::new(config, store, rand::random));
+    let prometheus = admin.map(|(listener, prometheus)| {
+        tokio::spawn(net::accept(
+            listener,
+            net::admin_routes(front.clone(), prometheus.clone()),
+            front.clone(),
+        ));
+        prometheus
+    });
+    tokio::spawn(net::accept(listener, net::player_routes(front.clone()), front.clone()));
+    tokio::select! {
+        () = stop => {}
+        () = keep_house(&front.hall, config.keep_days, prometheus) => {}
+    }
+
+    tracing::info!(sockets = front.sockets.len(), "stopping");
+    front.stopping.cancel();
+    front.sockets.close();
+    let drain = async {
+        front.hall.stop_rooms().await;
+        front.sockets.wait().await;
+    };
+    if tokio::time::timeout(limits::DRAIN_TIME, drain).await.is_err() {
+        tracing::warn!(sockets = front.sockets.len(), "some sockets did not close in time");
+    }
+    Ok(())
+}
+
+fn listen(address: SocketAddr, flag: &str) -> anyhow::Result<TcpListener> {
+    let bind = || {
+        let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
+        // On Windows this option would let two servers share a port.
+        socket.set_reuseaddr(cfg!(unix))?;
+        socket.bind(address)?;
+        socket.listen(BACKLOG)
+    };
+    bind().with_context(|| format!("cannot listen on {address} (choose another address with {flag})"))
+}
+
+fn record_metrics() -> anyhow::Result<PrometheusHandle> {
+    Ok(PrometheusBuilder::new().set_buckets(COMMIT_BUCKETS_S)?.install_recorder()?)
+}
+
+async fn keep_house(hall: &Hall, keep_days: Option<u32>, prometheus: Option<PrometheusHandle>) {
+    loop {
+        let now_unix_s = now_unix_s();
+        let matches_before_unix_s =
+            keep_days.map_or(0, |days| now_unix_s.saturating_sub(u64::from(days) * 24 * 60 * 60));
+        if let Err(error) = hall.store.sweep(now_unix_s, matches_before_unix_s).await {
+            tracing::warn!(%error, "old rooms could not be swept");
+        }
+        hall.addresses.forget_quiet();
+        prometheus.iter().for_each(PrometheusHandle::run_upkeep);
+        tokio::time::sleep(HOUSEKEEPING_PERIOD).await;
+    }
+}

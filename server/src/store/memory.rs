@@ -1,0 +1,247 @@
+//! The store behind `--database :memory:`. It lasts as long as the process, and forgets the oldest
+//! records and idle rooms so as not to grow.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap, VecDeque};
+use std::ops::Bound;
+
+use async_trait::async_trait;
+use bytes::Bytes;
+use carom_shared::protocol::{MatchSummary, RoomSummary};
+use carom_shared::room::{RecordId, RoomCode};
+use parking_lot::Mutex;
+
+use super::{
+    Append, AppendError, Finished, Listing, RoomFilter, SeatToken, Store, StoreError, StoredRoom, now_unix_s,
+};
+use crate::limits;
+use crate::secret::SecretHash;
+
+#[derive(Debug, Default)]
+pub(crate) struct MemoryStore(Mutex<Tables>);
+
+#[derive(Debug, Default)]
+struct Tables {
+    rooms: BTreeMap<RoomCode, RoomRow>,
+    tokens: HashMap<SecretHash, RoomCode>,
+    /// Released rooms, by when they expire.
+    idle: BTreeSet<(u64, RoomCode)>,
+    /// Oldest first.
+    matches: VecDeque<MatchRow>,
+    match_count: u64,
+    match_bytes: usize,
+}
+
+#[derive(Debug)]
+struct RoomRow {
+    listing: Box<Listing>,
+    expires_unix_s: Option<u64>,
+    /// With the number of its last event.
+    snapshot: Option<(u64, Bytes)>,
+    last_seq: u64,
+    events: VecDeque<Bytes>,
+    tokens: Vec<SeatToken>,
+}
+
+#[derive(Debug)]
+struct MatchRow {
+    number: u64,
+    finished: Box<Finished>,
+    events: Vec<Bytes>,
+}
+
+impl MatchRow {
+    fn bytes(&self) -> usize {
+        self.events.iter().map(Bytes::len).sum()
+    }
+}
+
+impl RoomRow {
+    fn events_after(&self, seq: u64) -> Vec<Bytes> {
+        let wanted = usize::try_from(self.last_seq.saturating_sub(seq)).unwrap_or(usize::MAX);
+        self.events.range(self.events.len().saturating_sub(wanted)..).cloned().collect()
+    }
+
+    fn passes(&self, filter: &RoomFilter) -> bool {
+        match (filter, self.expires_unix_s) {
+            (RoomFilter::All, _) => true,
+            (RoomFilter::Listed, None) => self.listing.listed,
+            (RoomFilter::Listed, Some(_)) => self.listing.listed_when_idle,
+            (RoomFilter::Queue(queue), expiry) => {
+                expiry.is_none() && self.listing.queue.as_ref() == Some(queue)
+            }
+        }
+    }
+}
+
+impl Tables {
+    fn append(&mut self, append: Append) -> Result<(), AppendError> {
+        let Append { room, first_seq, events, listing, snapshot, token, finished } = append;
+        if self.rooms.get(&room).map_or(0, |row| row.last_seq) + 1 != first_seq {
+            return Err(AppendError::conflict());
+        }
+        if token.is_some_and(|token| *self.tokens.entry(token.hash).or_insert(room) != room) {
+            return Err(AppendError::TokenInUse);
+        }
+        if let Some(listing) = listing {
+            self.list(room, listing);
+        }
+        let row = self.rooms.get_mut(&room).ok_or_else(AppendError::conflict)?;
+        row.last_seq += events.len() as u64;
+        row.events.extend(events);
+        if let Some(token) = token {
+            row.tokens.retain(|old| old.hash != token.hash);
+            row.tokens.push(token);
+        }
+        let record = finished.map(|finished| (row.events_after(finished.first_seq - 1), finished));
+        if let Some(snapshot) = snapshot {
+            row.snapshot = Some((first_seq - 1, snapshot.state));
+            let kept = (row.last_seq + 1 - snapshot.keep_from_seq) as usize;
+            row.events.drain(..row.events.len().saturating_sub(kept));
+        }
+        if let Some((events, finished)) = record {
+            self.match_count += 1;
+            self.keep_match(MatchRow { number: self.match_count, finished, events });
+        }
+        Ok(())
+    }
+
+    fn list(&mut self, room: RoomCode, listing: Box<Listing>) {
+        if let Some(row) = self.rooms.get_mut(&room) {
+            row.listing = listing;
+            self.expire(room, None);
+        } else {
+            let row = RoomRow {
+                listing,
+                expires_unix_s: None,
+                snapshot: None,
+                last_seq: 0,
+                events: VecDeque::new(),
+                tokens: Vec::new(),
+            };
+            self.rooms.insert(room, row);
+        }
+    }
+
+    fn expire(&mut self, room: RoomCode, at_unix_s: Option<u64>) {
+        let Some(row) = self.rooms.get_mut(&room) else { return };
+        if let Some(old_unix_s) = std::mem::replace(&mut row.expires_unix_s, at_unix_s) {
+            self.idle.remove(&(old_unix_s, room));
+        }
+        self.idle.extend(at_unix_s.map(|at_unix_s| (at_unix_s, room)));
+    }
+
+    fn delete_room(&mut self, room: RoomCode) {
+        self.expire(room, None);
+        for token in self.rooms.remove(&room).into_iter().flat_map(|row| row.tokens) {
+            self.tokens.remove(&token.hash);
+        }
+    }
+
+    fn keep_match(&mut self, row: MatchRow) {
+        self.match_bytes += row.bytes();
+        while self.match_bytes > limits::MEMORY_RECORD_BYTES
+            && let Some(oldest) = self.matches.pop_front()
+        {
+            self.match_bytes -= oldest.bytes();
+        }
+        self.matches.push_back(row);
+    }
+
+    /// Says whether any was deleted.
+    fn delete_matches(&mut self, doomed: impl Fn(&MatchSummary) -> bool) -> bool {
+        let count = self.matches.len();
+        self.matches.retain(|row| !doomed(&row.finished.summary));
+        self.match_bytes = self.matches.iter().map(MatchRow::bytes).sum();
+        self.matches.len() < count
+    }
+}
+
+#[async_trait]
+impl Store for MemoryStore {
+    async fn append(&self, append: Append) -> Result<(), AppendError> {
+        self.0.lock().append(append)
+    }
+
+    async fn load(&self, room: RoomCode) -> Result<Option<StoredRoom>, StoreError> {
+        Ok(self.0.lock().rooms.get(&room).map(|row| {
+            let (seq, snapshot) = row.snapshot.clone().unzip();
+            let kind = row.listing.summary.charter.kind.clone();
+            StoredRoom {
+                kind,
+                snapshot,
+                events: row.events_after(seq.unwrap_or(0)),
+                tokens: row.tokens.clone(),
+            }
+        }))
+    }
+
+    async fn events_after(&self, room: RoomCode, seq: u64) -> Result<Vec<Bytes>, StoreError> {
+        Ok(self.0.lock().rooms.get(&room).map(|row| row.events_after(seq)).unwrap_or_default())
+    }
+
+    async fn release(&self, room: RoomCode) -> Result<(), StoreError> {
+        let mut tables = self.0.lock();
+        let expires_unix_s = tables.rooms.get(&room).map(|row| now_unix_s() + row.listing.keep_s);
+        tables.expire(room, expires_unix_s);
+        if let Some(&(_, soonest)) =
+            tables.idle.first().filter(|_| tables.idle.len() > limits::MEMORY_IDLE_ROOMS)
+        {
+            tables.delete_room(soonest);
+        }
+        Ok(())
+    }
+
+    async fn delete_room(&self, room: RoomCode) -> Result<(), StoreError> {
+        self.0.lock().delete_room(room);
+        Ok(())
+    }
+
+    async fn room_of(&self, token: SecretHash) -> Result<Option<RoomCode>, StoreError> {
+        Ok(self.0.lock().tokens.get(&token).copied())
+    }
+
+    async fn rooms(
+        &self,
+        filter: RoomFilter,
+        after: Option<RoomCode>,
+    ) -> Result<Vec<RoomSummary>, StoreError> {
+        let tables = self.0.lock();
+        let rows = tables.rooms.range((after.map_or(Bound::Unbounded, Bound::Excluded), Bound::Unbounded));
+        let rows = rows.filter(|(_, row)| row.passes(&filter)).take(limits::PAGE_ITEMS);
+        Ok(rows.map(|(_, row)| row.listing.summary.clone()).collect())
+    }
+
+    async fn matches(
+        &self,
+        with_private: bool,
+        before: Option<u64>,
+    ) -> Result<Vec<(u64, MatchSummary)>, StoreError> {
+        let tables = self.0.lock();
+        let is_wanted = |row: &&MatchRow| {
+            (with_private || row.finished.public) && before.is_none_or(|before| row.number < before)
+        };
+        let rows = tables.matches.iter().rev().filter(is_wanted).take(limits::PAGE_ITEMS);
+        Ok(rows.map(|row| (row.number, row.finished.summary.clone())).collect())
+    }
+
+    async fn record(&self, id: RecordId) -> Result<Option<(MatchSummary, Vec<Bytes>)>, StoreError> {
+        let tables = self.0.lock();
+        let row = tables.matches.iter().rfind(|row| row.finished.summary.record == id);
+        Ok(row.map(|row| (row.finished.summary.clone(), row.events.clone())))
+    }
+
+    async fn delete_match(&self, id: RecordId) -> Result<bool, StoreError> {
+        Ok(self.0.lock().delete_matches(|summary| summary.record == id))
+    }
+
+    async fn sweep(&self, now_unix_s: u64, matches_before_unix_s: u64) -> Result<(), StoreError> {
+        let mut tables = self.0.lock();
+        while let Some(&(_, room)) =
+            tables.idle.first().filter(|(expires_unix_s, _)| *expires_unix_s <= now_unix_s)
+        {
+            tables.delete_room(room);
+        }
+        tables.delete_matches(|summary| summary.ended_unix_s < matches_before_unix_s);
+        Ok(())
+    }
+}

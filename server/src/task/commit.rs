@@ -1,0 +1,139 @@
+//! The one path by which a room changes: number, store, apply, announce.
+
+use bytes::Bytes;
+use carom_shared::game::{Game, Moment};
+use carom_shared::protocol::{Code, Encoding, MatchSummary, Refusal, ServerMessage};
+use carom_shared::room::{Access, Cause, Change, Departure, Event, Phase, RoomEvent, RoomState};
+use tokio::time::Instant;
+
+use super::audience::Frames;
+use super::listing::listing_of;
+use super::{RoomTask, restarting};
+use crate::limits::CATCH_UP_EVENTS;
+use crate::room::Changes;
+use crate::store::{Append, AppendError, Finished, SeatToken, Snapshot, now_unix_s};
+
+impl<G: Game> RoomTask<G> {
+    pub(super) async fn commit(
+        &mut self,
+        moment: Moment,
+        by: Option<Cause>,
+        changes: Changes<G>,
+        token: Option<SeatToken>,
+    ) -> Result<(), Refusal> {
+        let numbered = changes.into_iter().zip(self.room.state().seq + 1..);
+        let messages: Vec<_> = numbered
+            .map(|(change, seq)| ServerMessage::Event(Event::new(seq, moment.now_ms, by, change)))
+            .collect();
+        let frames: Vec<Bytes> = messages.iter().map(|message| packed(message)).collect();
+        let append = append_of(self.room.state(), &messages, frames.clone(), token);
+
+        let began = Instant::now();
+        let stored = self.hall.store.append(append).await;
+        stored.map_err(|error| self.refusal_of(error))?;
+        self.hall.meters.note_commit(frames.len(), began.elapsed());
+
+        if let Some(token) = token {
+            self.tokens.retain(|old| old.hash != token.hash);
+            self.tokens.push(token);
+        }
+        for ((message, event), frame) in messages.iter().zip(events(&messages)).zip(frames) {
+            self.room.apply(event);
+            self.audience.announce(Frames::new(message, Some(frame)));
+            if let Change::Room(event) = &event.change {
+                self.follow_up(event);
+            }
+        }
+        Ok(())
+    }
+
+    fn follow_up(&mut self, event: &RoomEvent<G>) {
+        match event {
+            RoomEvent::Left { player, why } => {
+                self.tokens.retain(|token| token.player != Some(*player));
+                let reason = match why {
+                    Departure::Left => Refusal::new(Code::LEFT, "you have left the room"),
+                    _ => Refusal::new(Code::REMOVED, "you were removed from the room"),
+                };
+                self.audience.close_player(*player, reason);
+            }
+            RoomEvent::Created { charter, .. } => {
+                tracing::info!(kind = G::KIND, seating = %charter.seating, "room made")
+            }
+            RoomEvent::Started { lineup, .. } => tracing::info!(number = lineup.number, "match started"),
+            RoomEvent::Ended { outcome } => {
+                tracing::info!(winner = outcome.winner, "match ended");
+                metrics::counter!("carom_matches_total").increment(1);
+            }
+            _ => {}
+        }
+    }
+
+    fn refusal_of(&mut self, error: AppendError) -> Refusal {
+        match error {
+            AppendError::TokenInUse => token_in_use(),
+            AppendError::Failed(error) => error.into(),
+            AppendError::InDoubt(_) => {
+                tracing::error!(%error, "reloading the room");
+                self.farewell.insert(restarting()).clone()
+            }
+        }
+    }
+}
+
+fn token_in_use() -> Refusal {
+    Refusal::new(Code::TOKEN_IN_USE, "that token belongs to another room; make a new one for each room")
+}
+
+fn events<G: Game>(messages: &[ServerMessage<G>]) -> impl Iterator<Item = &Event<G>> {
+    messages
+        .iter()
+        .filter_map(|message| if let ServerMessage::Event(event) = message { Some(event) } else { None })
+}
+
+/// Without spare capacity, since a store may hold on to it.
+fn packed(value: &impl serde::Serialize) -> Bytes {
+    Encoding::MessagePack.encode(value).into_boxed_slice().into()
+}
+
+fn append_of<G: Game>(
+    state: &RoomState<G>,
+    messages: &[ServerMessage<G>],
+    frames: Vec<Bytes>,
+    token: Option<SeatToken>,
+) -> Append {
+    // A game's own events never change how a room is listed, so they are spared the copy.
+    let after = events(messages).any(|event| matches!(event.change, Change::Room(_))).then(|| {
+        let mut after = state.clone();
+        events(messages).for_each(|event| after.apply(event));
+        after
+    });
+    let running = state.play.as_ref().filter(|_| state.phase == Phase::Playing);
+    let has_ended = after.as_ref().is_some_and(|after| after.phase != Phase::Playing);
+    let finished = running.filter(|_| has_ended).map(|play| {
+        let public = state.charter.access != Access::Private;
+        Box::new(Finished {
+            summary: MatchSummary::of(play, now_unix_s()),
+            first_seq: play.first_seq,
+            public,
+        })
+    });
+    let is_snapshot_due = state.seq / CATCH_UP_EVENTS != (state.seq + frames.len() as u64) / CATCH_UP_EVENTS;
+    let snapshot = is_snapshot_due.then(|| {
+        let catch_up_seq = state.seq.saturating_sub(CATCH_UP_EVENTS);
+        Snapshot {
+            state: packed(state),
+            keep_from_seq: running.map_or(catch_up_seq, |play| play.first_seq.min(catch_up_seq)),
+        }
+    });
+    let listing = after.map(|after| Box::new(listing_of(&after)));
+    Append {
+        room: state.charter.code,
+        first_seq: state.seq + 1,
+        events: frames,
+        listing,
+        snapshot,
+        token,
+        finished,
+    }
+}

@@ -1,0 +1,102 @@
+//! Answering a client's messages.
+
+use carom_shared::game::Game;
+use carom_shared::protocol::{ClientMessage, Code, Refusal, ServerMessage};
+use carom_shared::room::{Cause, Command, PlayerId};
+use serde::Deserialize;
+
+use super::RoomTask;
+use super::audience::tell;
+use crate::limits;
+use crate::link::Link;
+
+/// The largest integer that JavaScript can hold.
+const MAX_COMMAND_NUMBER: u64 = (1 << 53) - 1;
+
+/// What can still be read of a command that is otherwise malformed.
+#[derive(Deserialize)]
+struct Numbered {
+    n: u64,
+}
+
+impl<G: Game> RoomTask<G> {
+    pub(super) async fn read(&mut self, link: &Link, frame: &[u8]) {
+        let Some(player) = self.audience.find(link).map(|listener| listener.player) else { return };
+        let answered = match link.encoding().decode(frame) {
+            Ok(message) => self.answer(link, player, message).await,
+            Err(error) => Err(error.into()),
+        };
+        // A command whose fate is in doubt gets no answer: the client asks again once the room is back.
+        if let Err(refusal) = answered
+            && self.farewell.is_none()
+        {
+            self.refuse(link, link.encoding().decode(frame).ok().map(|Numbered { n }| n), refusal);
+        }
+    }
+
+    async fn answer(
+        &mut self,
+        link: &Link,
+        player: Option<PlayerId>,
+        message: ClientMessage<G>,
+    ) -> Result<(), Refusal> {
+        let seated = || {
+            player.ok_or_else(|| {
+                Refusal::new(Code::NOT_SEATED, "you are watching; only a seated player can do that")
+            })
+        };
+        match message {
+            ClientMessage::Command { n, command } => {
+                self.command(link, Cause { player: seated()?, n }, &command).await?
+            }
+            ClientMessage::Chat { text } => {
+                let now_ms = self.now_ms();
+                let speaker = self.room.allow_chat(seated()?, now_ms)?;
+                self.audience.offer(
+                    &ServerMessage::<G>::Chat { player: speaker.id, name: speaker.name.clone(), text },
+                    None,
+                );
+            }
+            ClientMessage::Signal { signal } => {
+                // One that comes just after its turn has ended is no error.
+                let player = seated()?;
+                if self.room.allows_signal(player, &signal) {
+                    self.audience.offer(&ServerMessage::<G>::Signal { player, signal }, Some(link));
+                }
+            }
+            ClientMessage::Seen { seq } => {
+                player.into_iter().for_each(|player| self.room.note_seen(player, seq))
+            }
+            _ => tell(link, &ServerMessage::<G>::Pong { now_ms: self.now_ms() }),
+        }
+        Ok(())
+    }
+
+    async fn command(&mut self, link: &Link, by: Cause, command: &Command<G>) -> Result<(), Refusal> {
+        if !(1..=MAX_COMMAND_NUMBER).contains(&by.n) {
+            return Err(Refusal::out_of_range("a command's number must be from 1 to 2^53 - 1"));
+        }
+        if self.room.state().player(by.player).is_some_and(|player| by.n <= player.last_n) {
+            tell(link, &ServerMessage::<G>::Repeat { n: by.n });
+            return Ok(());
+        }
+        let moment = self.moment();
+        let changes = self.room.decide(moment, by.player, command)?;
+        self.commit(moment, Some(by), changes, None).await
+    }
+
+    fn refuse(&mut self, link: &Link, n: Option<u64>, refusal: Refusal) {
+        tracing::debug!(code = %refusal.code, "refused");
+        metrics::counter!("carom_refusals_total", "code" => refusal.code.to_string()).increment(1);
+        let now_ms = self.now_ms();
+        let Some(listener) = self.audience.find(link) else { return };
+        if refusal.retry_after_ms.is_none() && listener.refusals.take(limits::REFUSALS, now_ms).is_err() {
+            let message = format!(
+                "more than {} messages were refused in a short time; the last: {refusal}",
+                limits::REFUSALS.count
+            );
+            return link.close(Refusal::new(Code::TOO_MANY_REFUSALS, message));
+        }
+        tell(link, &ServerMessage::<G>::Refused { n, refusal });
+    }
+}

@@ -1,0 +1,221 @@
+//! The task that owns one room. It carries messages to the state machine, commits what that decides,
+//! and only then tells the clients.
+
+mod audience;
+mod commit;
+mod door;
+mod listing;
+mod messages;
+mod opening;
+
+use std::pin::pin;
+use std::sync::Arc;
+use std::time::Duration;
+
+use bytes::Bytes;
+use carom_shared::Dice;
+use carom_shared::game::{Game, Moment};
+use carom_shared::protocol::{Code, Hello, Refusal};
+use carom_shared::room::{Command, GRACE_MS, Phase, PlayerId};
+pub(crate) use listing::queue_of;
+pub(crate) use opening::{found, load, unknown_game};
+use tokio::sync::{mpsc, oneshot};
+use tokio::task::JoinHandle;
+use tokio::time::Instant;
+
+use self::audience::Audience;
+use crate::hall::Hall;
+use crate::limits;
+use crate::link::Link;
+use crate::room::{Order, Room};
+use crate::store::SeatToken;
+
+pub(crate) type Mailbox = mpsc::Sender<Input>;
+pub(crate) type Reply = oneshot::Sender<Result<(), Refusal>>;
+
+#[derive(Debug)]
+pub(crate) enum Input {
+    Enter(Box<Visitor>, Reply),
+    /// Still encoded, because only the room knows the game's types.
+    Frame(Link, Bytes),
+    Disconnected(Link),
+    Order(Order, Reply),
+    /// The operator ends the room for good.
+    Close(Reply),
+    /// The server is stopping.
+    Stop,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Visitor {
+    pub(crate) hello: Hello,
+    pub(crate) link: Link,
+}
+
+struct RoomTask<G: Game> {
+    hall: Arc<Hall>,
+    room: Room<G>,
+    audience: Audience,
+    tokens: Vec<SeatToken>,
+    /// Room time runs on from its last event, so it stands still while the room is unloaded.
+    loaded: (Instant, u64),
+    /// Nothing that is due is tried before this, after a failure.
+    retry_at_ms: u64,
+    empty_since_ms: Option<u64>,
+    thought: Option<(PlayerId, JoinHandle<Option<G::Command>>)>,
+    /// Set when the task is to end.
+    farewell: Option<Refusal>,
+}
+
+impl<G: Game> RoomTask<G> {
+    fn new(hall: Arc<Hall>, room: Room<G>, tokens: Vec<SeatToken>) -> Self {
+        let loaded = (Instant::now(), room.state().at_ms);
+        Self {
+            hall,
+            room,
+            audience: Audience::default(),
+            tokens,
+            loaded,
+            retry_at_ms: 0,
+            empty_since_ms: None,
+            thought: None,
+            farewell: None,
+        }
+    }
+
+    /// Rare work is boxed, so that it adds nothing to the size of every room's task.
+    async fn run(&mut self, inbox: &mut mpsc::Receiver<Input>) {
+        let mut timer = pin!(tokio::time::sleep(Duration::ZERO));
+        while self.farewell.is_none() {
+            let wake_at = self.settle().await.map(|at_ms| self.instant_of(at_ms));
+            if self.farewell.is_some() {
+                break;
+            }
+            if let Some(wake_at) = wake_at.filter(|wake_at| *wake_at != timer.deadline()) {
+                timer.as_mut().reset(wake_at);
+            }
+            tokio::select! {
+                biased;
+                input = inbox.recv() => self.take(input.unwrap_or(Input::Stop)).await,
+                (player, command) = finished(&mut self.thought) => Box::pin(self.play_for_ai(player, command)).await,
+                () = &mut timer, if wake_at.is_some() => {}
+            }
+        }
+        if let Some(farewell) = self.farewell.take() {
+            self.audience.close_all(&farewell);
+        }
+    }
+
+    async fn take(&mut self, input: Input) {
+        match input {
+            Input::Frame(link, frame) => self.read(&link, &frame).await,
+            Input::Enter(visitor, reply) => Box::pin(self.receive(*visitor, reply)).await,
+            Input::Disconnected(link) => self.detach(&link),
+            Input::Order(order, reply) => drop(reply.send(Box::pin(self.obey(order)).await)),
+            Input::Close(reply) => drop(reply.send(self.close().await)),
+            Input::Stop => self.farewell = Some(restarting()),
+        }
+    }
+
+    /// Does all that is due, and says when to look again.
+    async fn settle(&mut self) -> Option<u64> {
+        let mut moment = self.moment();
+        while moment.now_ms >= self.retry_at_ms
+            && let Some(changes) = self.room.due(moment)
+        {
+            if Box::pin(self.commit(moment, None, changes, None)).await.is_err() {
+                self.retry_at_ms = self.now_ms() + limits::RETRY_MS;
+            }
+            moment = self.moment();
+        }
+        let now_ms = moment.now_ms;
+        let unload_at_ms = self.unload_at_ms(now_ms);
+        if unload_at_ms.is_some_and(|at_ms| at_ms <= now_ms) {
+            self.farewell = Some(restarting());
+        }
+        if now_ms < self.retry_at_ms {
+            return Some(self.retry_at_ms);
+        }
+        self.start_thinking(moment);
+        self.room.deadline_ms(now_ms).into_iter().chain(unload_at_ms).min()
+    }
+
+    /// A room with no socket leaves memory. The store keeps it for whoever comes back.
+    fn unload_at_ms(&mut self, now_ms: u64) -> Option<u64> {
+        self.empty_since_ms = self.audience.is_empty().then(|| self.empty_since_ms.unwrap_or(now_ms));
+        let wait_ms =
+            if self.room.state().phase == Phase::Finished { limits::AWAY_DELAY_MS / 2 } else { GRACE_MS };
+        Some(self.empty_since_ms? + wait_ms)
+    }
+
+    fn start_thinking(&mut self, moment: Moment) {
+        let turn = self.room.ai_turn().filter(|turn| self.thought.is_none() && turn.from_ms <= moment.now_ms);
+        let Some((turn, game)) = turn.zip(self.room.state().game()) else { return };
+        let (hall, game, mut dice): (_, G, Dice) = (self.hall.clone(), game.clone(), moment.dice());
+        let thinking = async move {
+            hall.thinker.think(move || game.think(turn.seat, turn.level, &mut dice)).await.flatten()
+        };
+        self.thought = Some((turn.player, tokio::spawn(thinking)));
+    }
+
+    /// The AI's command takes the path that a player's does, and can be refused like one.
+    async fn play_for_ai(&mut self, player: PlayerId, command: Option<G::Command>) {
+        if self.room.ai_turn().is_none_or(|turn| turn.player != player) {
+            return;
+        }
+        let moment = self.moment();
+        let changes =
+            command.and_then(|command| self.room.decide(moment, player, &Command::Game(command)).ok());
+        let was_played = match changes {
+            Some(changes) => self.commit(moment, None, changes, None).await.is_ok(),
+            None => false,
+        };
+        if !was_played {
+            self.retry_at_ms = self.now_ms() + limits::RETRY_MS;
+        }
+    }
+
+    async fn obey(&mut self, order: Order) -> Result<(), Refusal> {
+        let moment = self.moment();
+        self.commit(moment, None, self.room.obey(moment, order)?, None).await
+    }
+
+    async fn close(&mut self) -> Result<(), Refusal> {
+        self.hall.store.delete_room(self.room.state().charter.code).await?;
+        self.farewell = Some(Refusal::new(Code::ROOM_CLOSED, "the server's operator has closed this room"));
+        Ok(())
+    }
+
+    fn detach(&mut self, link: &Link) {
+        if let Some(player) = self.audience.remove(link) {
+            self.room.disconnect(player, self.now_ms());
+        }
+    }
+
+    fn moment(&self) -> Moment {
+        Moment { now_ms: self.now_ms(), random_bits: self.hall.random_bits() }
+    }
+
+    fn now_ms(&self) -> u64 {
+        let (loaded_at, loaded_at_ms) = self.loaded;
+        loaded_at_ms + loaded_at.elapsed().as_millis() as u64
+    }
+
+    fn instant_of(&self, at_ms: u64) -> Instant {
+        let (loaded_at, loaded_at_ms) = self.loaded;
+        loaded_at + Duration::from_millis(at_ms.saturating_sub(loaded_at_ms))
+    }
+}
+
+/// Waits for ever if the AI is not thinking. Cancel-safe.
+async fn finished<C>(thought: &mut Option<(PlayerId, JoinHandle<Option<C>>)>) -> (PlayerId, Option<C>) {
+    let Some((player, thinking)) = thought else { return std::future::pending().await };
+    let finished = (*player, thinking.await.ok().flatten());
+    *thought = None;
+    finished
+}
+
+pub(crate) fn restarting() -> Refusal {
+    Refusal::new(Code::RESTARTING, "the room is restarting; connect again to go on")
+        .retry_after(limits::RETRY_MS / 4)
+}

@@ -1,0 +1,28 @@
+//! Runs the AI away from the threads that carry messages.
+
+use std::num::NonZeroUsize;
+
+use tokio::sync::Semaphore;
+
+/// A room asks for one thought at a time, so the queue is no longer than the list of rooms.
+#[derive(Debug)]
+pub(crate) struct Thinker {
+    threads: Semaphore,
+}
+
+impl Thinker {
+    /// Leaves one core to the rooms.
+    pub(crate) fn new() -> Self {
+        let cores = std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
+        Self { threads: Semaphore::new((cores - 1).max(1)) }
+    }
+
+    /// None if `work` panicked.
+    pub(crate) async fn think<T: Send + 'static>(
+        &self,
+        work: impl FnOnce() -> T + Send + 'static,
+    ) -> Option<T> {
+        let _thread = self.threads.acquire().await.ok()?;
+        tokio::task::spawn_blocking(work).await.ok()
+    }
+}
