@@ -25,7 +25,7 @@ impl<G: Game> RoomTask<G> {
         let messages: Vec<_> = numbered
             .map(|(change, seq)| ServerMessage::Event(Event::new(seq, moment.now_ms, by, change)))
             .collect();
-        let frames: Vec<Bytes> = messages.iter().map(|message| packed(message)).collect();
+        let frames: Vec<Bytes> = messages.iter().map(packed).collect();
         let append = append_of(self.room.state(), &messages, frames.clone(), token);
 
         let began = Instant::now();
