@@ -31,7 +31,7 @@ impl Clock {
 
     pub(super) fn notice(&mut self, at_ms: u64, notice: Notice) {
         match notice {
-            Notice::Held => self.stopped_at_ms = Some(at_ms),
+            Notice::Held => self.stopped_at_ms = self.stopped_at_ms.or(Some(at_ms)),
             Notice::Released => {
                 let used_ms = self.stopped_at_ms.take().unwrap_or(at_ms).saturating_sub(self.starts_at_ms);
                 self.starts_at_ms = self.starts_at_ms.max(at_ms.saturating_sub(used_ms));

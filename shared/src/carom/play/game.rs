@@ -86,8 +86,7 @@ impl Game for Match {
     }
 
     fn wake(&self, moment: Moment) -> Vec<MatchEvent> {
-        let has_run_out = self.deadline_ms().is_some_and(|deadline_ms| deadline_ms <= moment.now_ms);
-        Vec::from_iter(has_run_out.then(|| self.pass(moment.now_ms, true)).flatten())
+        Vec::from_iter(self.is_out_of_time(moment.now_ms).then(|| self.pass(moment.now_ms, true)).flatten())
     }
 
     fn hurry(&self, moment: Moment) -> Vec<MatchEvent> {

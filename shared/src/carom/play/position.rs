@@ -41,6 +41,15 @@ pub struct Turn {
     pub opens_at_ms: u64,
 }
 
+/// What a turn's end means for the inning.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Inning {
+    GoesOn,
+    Over,
+    /// The side left before its first shot or pass.
+    NeverBegan,
+}
+
 impl Position {
     pub(super) fn opening(
         rules: &Rules,
@@ -80,50 +89,53 @@ impl Position {
     }
 
     pub(super) fn note_shot(&mut self, rules: &Rules, verdict: &Verdict, opens_at_ms: u64) {
-        let Some(turn) = self.turn else { return };
-        self.passes_in_a_row[usize::from(turn.seat)] = 0;
-        self.take_turn(turn.seat).note_shot(rules, verdict);
-        self.move_on(Turn { opening: false, opens_at_ms, ..turn }, verdict.scored);
+        let Some((turn, side, passes)) = self.take_turn() else { return };
+        *passes = 0;
+        side.note_shot(rules, verdict);
+        let inning = if verdict.scored { Inning::GoesOn } else { Inning::Over };
+        self.move_on(Turn { opening: false, opens_at_ms, ..turn }, inning);
     }
 
     pub(super) fn note_pass(&mut self, at_ms: u64) {
-        let Some(turn) = self.turn else { return };
-        let passes = &mut self.passes_in_a_row[usize::from(turn.seat)];
+        let Some((turn, side, passes)) = self.take_turn() else { return };
         *passes = passes.saturating_add(1);
-        let forfeits = *passes >= FORFEITING_PASSES;
-        let side = self.take_turn(turn.seat);
         side.end_inning();
-        side.out_on_turn = forfeits.then_some(turn.number);
-        self.move_on(Turn { opens_at_ms: at_ms.max(turn.opens_at_ms), ..turn }, false);
+        side.out_on_turn = (*passes >= FORFEITING_PASSES).then_some(turn.number);
+        self.move_on(Turn { opens_at_ms: at_ms.max(turn.opens_at_ms), ..turn }, Inning::Over);
     }
 
     pub(super) fn note_out(&mut self, seat: Seat, at_ms: u64) {
         let side = self.seating.side_of(seat);
         let (Some(turn), Some(leaver)) = (self.turn, self.sides.get_mut(usize::from(side))) else { return };
+        let inning = if leaver.run > 0 { Inning::Over } else { Inning::NeverBegan };
         (leaver.out_on_turn, leaver.run) = (Some(turn.number), 0);
         if side == self.seating.side_of(turn.seat) || self.is_decided() {
-            self.move_on(Turn { opens_at_ms: at_ms.max(turn.opens_at_ms), ..turn }, false);
+            self.move_on(Turn { opens_at_ms: at_ms.max(turn.opens_at_ms), ..turn }, inning);
         }
     }
 
-    /// Partners alternate, whether the shot scores or not.
-    fn take_turn(&mut self, seat: Seat) -> &mut Side {
-        let side = &mut self.sides[usize::from(self.seating.side_of(seat))];
-        side.next_place = (self.seating.place_of(seat) + 1) % self.seating.seats_per_side();
-        side
+    /// Gives the turn, the shooter's side and the shooter's passes in a row.
+    fn take_turn(&mut self) -> Option<(Turn, &mut Side, &mut u8)> {
+        let turn = self.turn?;
+        let side = self.sides.get_mut(usize::from(self.seating.side_of(turn.seat)))?;
+        // Partners alternate, whether the shot scores or not.
+        side.next_place = (self.seating.place_of(turn.seat) + 1) % self.seating.seats_per_side();
+        Some((turn, side, self.passes_in_a_row.get_mut(usize::from(turn.seat))?))
     }
 
-    fn move_on(&mut self, last: Turn, same_side: bool) {
-        let (count, last_side) = (self.seating.side_count(), self.seating.side_of(last.seat));
-        let mut candidates = (u8::from(!same_side)..=count).map(|step| (last_side + step) % count);
-        let next = candidates.find(|side| self.sides[usize::from(*side)].out_on_turn.is_none());
-        self.turn = next.filter(|_| !self.is_decided()).map(|index| {
-            let side = &self.sides[usize::from(index)];
+    fn move_on(&mut self, last: Turn, inning: Inning) {
+        let count = self.seating.side_count();
+        let last_side = self.seating.side_of(last.seat) % count;
+        let next = (u8::from(inning != Inning::GoesOn)..=count)
+            .map(|step| (last_side + step) % count)
+            .filter_map(|index| Some((index, self.sides.get(usize::from(index))?)))
+            .find(|(_, side)| side.out_on_turn.is_none());
+        self.turn = next.filter(|_| !self.is_decided()).map(|(index, side)| {
             // Whoever opens takes white; after that each inning uses the ball that the last did not.
-            let keeps_ball = index == last_side || last.opening;
+            let keeps_ball = index == last_side || last.opening || inning == Inning::NeverBegan;
             Turn {
                 number: last.number.saturating_add(1),
-                seat: index * self.seating.seats_per_side() + side.next_place,
+                seat: index * self.seating.seats_per_side() + self.seating.place_of(side.next_place),
                 cue_ball: if keeps_ball { last.cue_ball } else { last.cue_ball.other_cue_ball() },
                 finishing: side.remaining() == 0,
                 ..last

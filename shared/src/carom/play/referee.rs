@@ -1,8 +1,8 @@
 //! Works out each event from its input. The server announces the result, and clients compare with it.
 
 use super::{Match, MatchEvent, Played, Position, Turn};
-use crate::carom::{Shot, physics};
-use crate::game::{Check, Forfeit};
+use crate::carom::{Ball, Layout, Places, Shot, physics};
+use crate::game::{Check, Forfeit, Game};
 use crate::room::Seat;
 
 impl Match {
@@ -83,8 +83,16 @@ impl Match {
             _ => None,
         };
         let replayed = match event {
-            MatchEvent::Shot(played) if other_physics.is_some() => self.score(at_ms, (**played).clone()),
+            MatchEvent::Shot(played) if other_physics.is_some() => {
+                if !self.could_rest_at(played.rest_mm) {
+                    return Check::differs("rest_mm is no legal layout of this game's balls");
+                }
+                self.score(at_ms, (**played).clone())
+            }
             MatchEvent::Shot(played) => self.shoot(at_ms, played.shot),
+            MatchEvent::Passed { timed_out: true, .. } if !self.is_out_of_time(at_ms) => {
+                return Check::differs("timed_out is given as true, but the clock has not run out");
+            }
             MatchEvent::Passed { timed_out, .. } => self.pass(at_ms, *timed_out),
             MatchEvent::Out { seat, cause, .. } => self.put_out(at_ms, *seat, *cause),
             MatchEvent::TakenBack { .. } => self.take_back(at_ms),
@@ -96,6 +104,16 @@ impl Match {
             Some(Check::Agrees) => other_physics.map_or(Check::Agrees, Check::OtherPhysics),
             Some(differs) => differs,
         }
+    }
+
+    pub(super) fn is_out_of_time(&self, at_ms: u64) -> bool {
+        self.deadline_ms().is_some_and(|deadline_ms| deadline_ms <= at_ms)
+    }
+
+    fn could_rest_at(&self, rest_mm: Places) -> bool {
+        let now_mm = self.position.layout.balls_mm();
+        Layout::new(self.rules.table, rest_mm).is_ok()
+            && Ball::ALL.into_iter().all(|ball| rest_mm.get(ball).is_some() == now_mm.get(ball).is_some())
     }
 
     fn after(&self, change: impl FnOnce(&mut Position)) -> Position {

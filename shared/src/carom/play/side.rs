@@ -45,9 +45,9 @@ impl Side {
     pub(super) fn note_shot(&mut self, rules: &Rules, verdict: &Verdict) {
         let points = rules.game.points_per_score();
         if verdict.scored {
-            self.innings += u32::from(self.run == 0);
-            self.scores_made += 1;
-            self.run += 1;
+            self.count_inning();
+            self.scores_made = self.scores_made.saturating_add(1);
+            self.run = self.run.saturating_add(1);
             self.high_run = self.high_run.max(self.run);
             if self.remaining() > 0 {
                 self.score = self.score.saturating_add(points);
@@ -57,7 +57,7 @@ impl Side {
             return;
         }
         self.end_inning();
-        self.fouls += u32::from(verdict.foul.is_some());
+        self.fouls = self.fouls.saturating_add(verdict.foul.is_some().into());
         if rules.foul_penalty
             && self.remaining() > 0
             && matches!(verdict.reason, Some(Reason::Foul | Reason::NothingHit))
@@ -67,7 +67,12 @@ impl Side {
     }
 
     pub(super) fn end_inning(&mut self) {
-        self.innings += u32::from(self.run == 0);
+        self.count_inning();
         self.run = 0;
+    }
+
+    /// An inning is counted at its first shot or pass.
+    fn count_inning(&mut self) {
+        self.innings = self.innings.saturating_add((self.run == 0).into());
     }
 }
