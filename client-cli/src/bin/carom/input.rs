@@ -1,0 +1,85 @@
+//! Reading JSON Lines, however they were saved.
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read};
+use std::path::Path;
+
+use anyhow::Context;
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
+const BUFFER_BYTES: usize = 256 << 10;
+
+/// Lines of UTF-8, from text with or without a byte-order mark, in constant memory.
+pub(crate) struct Lines {
+    reader: BufReader<Box<dyn Read + Send>>,
+    name: String,
+    max_bytes: usize,
+    number: u64,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Line {
+    Text,
+    Blank,
+    TooLong,
+}
+
+impl Lines {
+    /// `-` is standard input.
+    pub(crate) fn open(path: &Path, max_bytes: usize) -> anyhow::Result<Self> {
+        if is_stdin(path) {
+            return Ok(Self::new(io::stdin(), "standard input".to_owned(), max_bytes));
+        }
+        let name = path.display().to_string();
+        Ok(Self::new(File::open(path).with_context(|| format!("cannot open {name}"))?, name, max_bytes))
+    }
+
+    fn new(source: impl Read + Send + 'static, name: String, max_bytes: usize) -> Self {
+        let text = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(source);
+        Self { reader: BufReader::with_capacity(BUFFER_BYTES, Box::new(text)), name, max_bytes, number: 0 }
+    }
+
+    /// Appends the next line to `text` without its ending, if it is [`Line::Text`].
+    pub(crate) fn read(&mut self, text: &mut Vec<u8>) -> anyhow::Result<Option<Line>> {
+        self.read_line(text).with_context(|| format!("cannot read {}", self.name))
+    }
+
+    /// That of the last line read, from 1.
+    pub(crate) fn number(&self) -> u64 {
+        self.number
+    }
+
+    /// Whether another line can be read without waiting.
+    pub(crate) fn has_more_at_hand(&self) -> bool {
+        self.reader.buffer().contains(&b'\n')
+    }
+
+    fn read_line(&mut self, text: &mut Vec<u8>) -> io::Result<Option<Line>> {
+        let (start, room_bytes) = (text.len(), self.max_bytes + "\r\n".len());
+        let read_bytes = self.reader.by_ref().take(room_bytes as u64).read_until(b'\n', text)?;
+        if read_bytes == 0 {
+            return Ok(None);
+        }
+        self.number += 1;
+        let is_cut = read_bytes == room_bytes && !text.ends_with(b"\n");
+        if is_cut {
+            self.reader.skip_until(b'\n')?;
+        }
+        let (line, kept_bytes) = match text[start..].trim_ascii_end().len() {
+            bytes if is_cut || bytes > self.max_bytes => (Line::TooLong, 0),
+            0 => (Line::Blank, 0),
+            bytes => (Line::Text, bytes),
+        };
+        text.truncate(start + kept_bytes);
+        Ok(Some(line))
+    }
+}
+
+pub(crate) fn is_stdin(path: &Path) -> bool {
+    path == Path::new("-")
+}
+
+/// serde_json places an error in "line 1" of the one line that it was given, which would mislead.
+pub(crate) fn without_line_number(cause: impl ToString) -> String {
+    cause.to_string().replace(" at line 1 column ", " at column ")
+}

@@ -1,0 +1,107 @@
+//! One line of `simulate` or `solve`.
+
+use carom_shared::carom::{
+    Ball, Discipline, Layout, LayoutError, Places, Rules, RulesError, Shot, ShotError, ShotInUnits, Table,
+    Terms,
+};
+use carom_shared::protocol::{DecodeError, Encoding};
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+
+use crate::input::without_line_number;
+
+pub(super) const MAX_REQUEST_BYTES: usize = 64 << 10;
+
+/// A position that can be played, and what a shot must do there.
+#[derive(Debug)]
+pub(super) struct Request {
+    pub(super) layout: Layout,
+    pub(super) terms: Terms,
+    shot: Option<ShotInUnits>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Unchecked {
+    game: Option<Discipline>,
+    table: Option<Table>,
+    cue_ball: Option<Ball>,
+    target: Option<u32>,
+    required_cushions: Option<u8>,
+    garak: Option<u8>,
+    opponent_foul: Option<bool>,
+    opening: Option<bool>,
+    balls: Option<Places>,
+    shot: Option<ShotInUnits>,
+    // An engine is also told these, and may pass its request on as it came.
+    #[serde(rename = "scores")]
+    _scores: Option<IgnoredAny>,
+    #[serde(rename = "targets")]
+    _targets: Option<IgnoredAny>,
+    #[serde(rename = "cue_error")]
+    _cue_error: Option<IgnoredAny>,
+    #[serde(rename = "clock_s")]
+    _clock_s: Option<IgnoredAny>,
+}
+
+impl Request {
+    pub(super) fn read(line: &[u8]) -> Result<Self, RequestError> {
+        // serde would take an array's items for the fields, in order.
+        if !line.trim_ascii_start().starts_with(b"{") {
+            return Err(RequestError::NoObject);
+        }
+        let request: Unchecked = Encoding::Json.decode(line)?;
+        let mut rules = Rules::of(request.game.unwrap_or_default());
+        let (game, table) = (rules.game, request.table.unwrap_or_default());
+        let target = request.target.unwrap_or(game.default_target());
+        if game == Discipline::FourBall {
+            rules.required_cushions = request.required_cushions.unwrap_or(rules.required_cushions);
+            rules.garak = request.garak.unwrap_or(rules.garak);
+            rules.opponent_foul = request.opponent_foul.unwrap_or(rules.opponent_foul);
+            rules.check()?;
+            game.check_target(target)?;
+        }
+        let layout = match request.balls {
+            Some(balls) if game == Discipline::ThreeCushion && balls.red2.is_some() => {
+                return Err(RequestError::SecondRed);
+            }
+            Some(balls) => Layout::new(table, balls)?,
+            None => game.opening_layout(table),
+        };
+        let cue_ball = match request.cue_ball.unwrap_or(Ball::White) {
+            Ball::Red1 | Ball::Red2 => return Err(RequestError::RedCueBall),
+            ball if layout.balls_mm().get(ball).is_none() => return Err(RequestError::NoCueBall(ball)),
+            ball => ball,
+        };
+        let opening = request.opening.unwrap_or(request.balls.is_none());
+        Ok(Self { layout, terms: Terms::new(&rules, cue_ball, target, opening), shot: request.shot })
+    }
+
+    pub(super) fn shot(&self) -> Result<Shot, RequestError> {
+        Ok(self.shot.ok_or(RequestError::NoShot)?.try_into()?)
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+pub(super) enum RequestError {
+    #[error("a request is at most {MAX_REQUEST_BYTES} bytes long")]
+    TooLong,
+    #[error(r#"a request is a JSON object on one line, such as {{"shot":{{"aim_deg":5}}}}"#)]
+    NoObject,
+    #[error("{}", without_line_number(.0))]
+    Unreadable(#[from] DecodeError),
+    #[error(transparent)]
+    Rules(#[from] RulesError),
+    #[error(transparent)]
+    Layout(#[from] LayoutError),
+    #[error("three-cushion has no red2: its balls are white, yellow and red1")]
+    SecondRed,
+    #[error("the cue ball is white or yellow")]
+    RedCueBall,
+    #[error("the cue ball, {0}, is not among the balls")]
+    NoCueBall(Ball),
+    #[error("missing field `shot`")]
+    NoShot,
+    #[error(transparent)]
+    Shot(#[from] ShotError),
+}

@@ -1,0 +1,63 @@
+//! `carom bot`.
+
+use carom_cli::Client;
+use carom_shared::room::{Name, RoomCode};
+use clap::Args;
+
+use super::commentary::Commentary;
+use super::seat::{self, PlayFlags, Seat};
+use crate::flags::ServerFlags;
+
+/// Take one seat in a room that exists, and play
+#[derive(Debug, Args)]
+#[command(after_help = "Example:
+  carom bot --room 7GQ2M4XD --level hard --target 100")]
+pub(crate) struct Bot {
+    /// The room's code
+    #[arg(long, value_name = "CODE")]
+    room: RoomCode,
+    /// The name on the scoreboard
+    #[arg(long, default_value = "Bot")]
+    name: Name,
+    /// The side to join, counted from 0 [default: any with a free seat]
+    #[arg(long, value_name = "N")]
+    side: Option<u8>,
+    /// The bot's own target [default: 30 in four-ball, 3 in three-cushion]
+    #[arg(long, value_name = "POINTS")]
+    target: Option<u32>,
+    /// Ask for rematches until this many have been played
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
+    matches: u32,
+    #[command(flatten)]
+    play: PlayFlags,
+    #[command(flatten)]
+    server: ServerFlags,
+}
+
+impl Bot {
+    pub(crate) async fn run(self) -> anyhow::Result<()> {
+        let seed = self.play.seed()?;
+        let mut guest = seat::guest(self.name.clone(), self.target);
+        guest.side = self.side;
+        let client = Client::join(&self.server.server(), self.room, guest).await?;
+        tracing::info!("{} is ready in room {}, with seed {seed}", self.name, self.room);
+        let mut seat = self.play.seat(client, seed);
+        let played = seat::until_interrupted(self.play_matches(&mut seat)).await;
+        let mismatches = seat.client().mismatches();
+        seat::leave(seat).await;
+        seat::ensure_agreement(mismatches).and(played)
+    }
+
+    async fn play_matches(&self, seat: &mut Seat) -> anyhow::Result<()> {
+        for _ in 0..self.matches {
+            let (mut commentary, earlier_mismatches) =
+                (Commentary::new(self.play.json), seat.client().mismatches());
+            seat::play_match(seat, |client, update| commentary.update(client.state(), update)).await?;
+            let mismatches = commentary.catch_up(&self.server.server(), seat.client().state()).await?;
+            commentary
+                .end(seat.client().state(), mismatches + seat.client().mismatches() - earlier_mismatches)?;
+            seat::ensure_agreement(mismatches)?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,118 @@
+//! `carom bots`.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, ensure};
+use carom_cli::{Client, Server, new_token};
+use carom_shared::Dice;
+use carom_shared::carom::Rules;
+use carom_shared::protocol::{Create, Entry};
+use carom_shared::room::RecordId;
+use clap::Args;
+use futures_util::future::{join_all, try_join, try_join_all};
+use serde_json::json;
+
+use super::commentary::{Commentary, last_match};
+use super::seat::{self, PlayFlags, Seat};
+use super::targets::Targets;
+use crate::flags::{RuleFlags, ServerFlags};
+
+const NAMES: [&str; 4] = ["Ara", "Bom", "Chan", "Duri"];
+
+/// Make a room, seat a bot for each target, and play a match to its end
+#[derive(Debug, Args)]
+#[command(after_help = "Examples:
+  carom bots --targets 30+50,40+60 --save match.jsonl
+  carom bots --game three-cushion --targets 5,5 --level hard --real-time")]
+pub(crate) struct Bots {
+    /// Commas part sides and + joins partners: 30 is practice, 30+50,40+60 a 2v2
+    #[arg(long)]
+    targets: Targets,
+    /// Fetch the match's record into this file
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
+    /// List the room for anyone to watch
+    #[arg(long)]
+    public: bool,
+    #[command(flatten)]
+    play: PlayFlags,
+    #[command(flatten)]
+    rules: RuleFlags,
+    #[command(flatten)]
+    server: ServerFlags,
+}
+
+impl Bots {
+    pub(crate) async fn run(self) -> anyhow::Result<()> {
+        let rules = self.rules.rules()?;
+        self.targets.by_seat.iter().try_for_each(|target| rules.game.check_target(*target))?;
+        self.save.as_deref().map(check_place).transpose()?;
+        let (server, mut seats) = (self.server.server(), Vec::new());
+        let played = seat::until_interrupted(async {
+            self.seat_all(&server, rules, &mut seats).await?;
+            self.play_match(&server, &mut seats).await
+        });
+        let played = played.await;
+        join_all(seats.into_iter().map(seat::leave)).await;
+        played
+    }
+
+    async fn seat_all(&self, server: &Server, rules: Rules, seats: &mut Vec<Seat>) -> anyhow::Result<()> {
+        let seed = self.play.seed()?;
+        let mut seeds = Dice::new(seed);
+        for ((seat, target), name) in (0..).zip(&self.targets.by_seat).zip(NAMES) {
+            let mut guest = seat::guest(name.parse()?, Some(*target));
+            guest.seat = Some(seat);
+            let client = match seats.first() {
+                Some(first) => Client::join(server, first.client().state().charter.code, guest).await?,
+                None => {
+                    let mut create = Create::new(new_token(), self.targets.seating);
+                    (create.public, create.rules, create.player) =
+                        (self.public, Some(json!(rules)), Some(guest));
+                    let client = Client::enter(server, Entry::Create(create)).await?;
+                    tracing::info!(
+                        "Room {}, seed {seed}: {}",
+                        client.state().charter.code,
+                        client.invitation()
+                    );
+                    client
+                }
+            };
+            seats.push(self.play.seat(client, seeds.bits()));
+        }
+        Ok(())
+    }
+
+    async fn play_match(&self, server: &Server, seats: &mut [Seat]) -> anyhow::Result<()> {
+        let (narrator, others) = seats.split_first_mut().context("no bot is seated")?;
+        let mut commentary = Commentary::new(self.play.json);
+        try_join(
+            seat::play_match(narrator, |client, update| commentary.update(client.state(), update)),
+            try_join_all(others.iter_mut().map(|seat| seat::play_match(seat, |_, _| Ok(())))),
+        )
+        .await?;
+        let state = seats[0].client().state();
+        let mismatches = commentary.catch_up(server, state).await?
+            + seats.iter().map(|seat| seat.client().mismatches()).sum::<u64>();
+        // Saved before the last line, so that whoever waits for that line finds the file.
+        let saved = match &self.save {
+            Some(path) => save(path, server, last_match(state)?.lineup.record).await,
+            None => Ok(()),
+        };
+        let ended = commentary.end(state, mismatches);
+        saved.and(seat::ensure_agreement(mismatches)).and(ended)
+    }
+}
+
+/// Finds the likely mistakes before a long match rather than after it.
+fn check_place(path: &Path) -> anyhow::Result<()> {
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
+    ensure!(folder.is_none_or(Path::is_dir), "cannot save to {}: its folder does not exist", path.display());
+    ensure!(!path.is_dir(), "cannot save to {}: it is a folder", path.display());
+    Ok(())
+}
+
+async fn save(path: &Path, server: &Server, id: RecordId) -> anyhow::Result<()> {
+    let record = server.record(id).await.with_context(|| format!("cannot fetch record {id}"))?;
+    std::fs::write(path, record).with_context(|| format!("cannot save record {id} to {}", path.display()))
+}

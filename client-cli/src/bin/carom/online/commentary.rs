@@ -1,0 +1,180 @@
+//! Telling a match as it is played, to people or as JSON.
+
+use anyhow::Context;
+use carom_cli::{Server, Update};
+use carom_shared::Digest;
+use carom_shared::carom::{Ball, Match, MatchEvent, Played, ShotInUnits, Stroke};
+use carom_shared::game::{Check, Forfeit};
+use carom_shared::record::Replay;
+use carom_shared::room::{Change, Event, Play, RoomCode, RoomEvent, RoomState, Seat};
+use serde::Serialize;
+use unicode_width::UnicodeWidthStr;
+
+use crate::output::{self, counted};
+use crate::scoreboard::{padded, scoreboard, side_name};
+
+/// Tells each shot of one match once, in order.
+#[derive(Debug)]
+pub(super) struct Commentary {
+    as_json: bool,
+    owes_heading: bool,
+    shot_count: u64,
+    /// The last event told.
+    told_seq: u64,
+    /// Set when a snapshot has skipped events. The rest is then told from the record.
+    has_gap: bool,
+}
+
+#[derive(Serialize)]
+#[serde(tag = "type", rename_all = "lowercase")]
+enum JsonLine<'a> {
+    Shot {
+        side: u8,
+        player: u8,
+        cue_ball: Ball,
+        shot: ShotInUnits,
+        scored: bool,
+        scores: &'a [u32],
+        digest: Digest,
+    },
+    End {
+        room: RoomCode,
+        winner: Option<u8>,
+        targets: Vec<u32>,
+        scores: Vec<u32>,
+        shots: u64,
+        mismatches: u64,
+    },
+}
+
+impl Commentary {
+    pub(super) fn new(as_json: bool) -> Self {
+        Self { as_json, owes_heading: !as_json, shot_count: 0, told_seq: 0, has_gap: false }
+    }
+
+    /// `state` already includes the update.
+    pub(super) fn update(&mut self, state: &RoomState<Match>, update: &Update<Match>) -> anyhow::Result<()> {
+        match (update, &state.play) {
+            (Update::Event { event, .. }, Some(play)) if !self.has_gap => self.tell(play, event)?,
+            (Update::Resumed { skipped: 1.., .. }, Some(play)) => {
+                self.has_gap |= self.has_missed_a_shot(play)
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Tells what a gap held back. Gives the number of mismatches in it.
+    pub(super) async fn catch_up(
+        &mut self,
+        server: &Server,
+        state: &RoomState<Match>,
+    ) -> anyhow::Result<u64> {
+        if !self.has_gap {
+            return Ok(0);
+        }
+        let play = last_match(state)?;
+        let record = server.record(play.lineup.record).await.context("cannot fetch the skipped shots")?;
+        let (mut replayed, mut mismatches) = (RoomState::new(state.charter.clone(), play.lineup.rules), 0);
+        replayed.seq = play.first_seq.saturating_sub(1);
+        for line in String::from_utf8_lossy(&record).lines().skip(1) {
+            let event = Replay::read(line).context("cannot read the skipped shots")?;
+            if event.seq > self.told_seq {
+                mismatches += u64::from(matches!(replayed.check(&event), Check::Differs(_)));
+                self.tell(play, &event)?;
+            }
+            replayed.apply(&event);
+        }
+        Ok(mismatches)
+    }
+
+    pub(super) fn end(&self, state: &RoomState<Match>, mismatches: u64) -> anyhow::Result<()> {
+        let (play, shots) = (last_match(state)?, self.shot_count);
+        if !self.as_json {
+            let (shots, mismatches) = (counted(shots, "shot"), counted(mismatches, "mismatch"));
+            return output::line(format!("\n{}\n{shots} replayed, {mismatches}.", scoreboard(play)));
+        }
+        output::json_line(&JsonLine::End {
+            room: state.charter.code,
+            winner: play.outcome.as_ref().and_then(|outcome| outcome.winner),
+            targets: play.game.position.sides.iter().map(|side| side.target).collect(),
+            scores: play.game.position.scores(),
+            shots,
+            mismatches,
+        })
+    }
+
+    /// Every shot uses up a turn. So does a pass, which only errs towards the record.
+    fn has_missed_a_shot(&self, play: &Play<Match>) -> bool {
+        play.game.position.turn.is_none_or(|turn| u64::from(turn.number) != self.shot_count + 1)
+    }
+
+    fn tell(&mut self, play: &Play<Match>, event: &Event<Match>) -> anyhow::Result<()> {
+        self.told_seq = event.seq;
+        // Whoever joins last finds the match begun, and gets its heading with the first shot.
+        let is_in_play = matches!(event.change, Change::Game(_) | Change::Room(RoomEvent::Started { .. }));
+        if is_in_play && std::mem::take(&mut self.owes_heading) {
+            output::line(heading(play))?;
+        }
+        let Change::Game(event) = &event.change else { return Ok(()) };
+        self.shot_count += u64::from(matches!(event, MatchEvent::Shot(_)));
+        let (seat, news) = match event {
+            MatchEvent::Shot(played) if self.as_json => return output::json_line(&json_shot(play, played)),
+            _ if self.as_json => return Ok(()),
+            MatchEvent::Shot(played) => {
+                let name = seat_name(play, played.seat);
+                return output::line(format!("{:>4}  {name}  {}", self.shot_count, shot_in_words(played)));
+            }
+            MatchEvent::Passed { seat, timed_out: true, .. } => (seat, "ran out of time"),
+            MatchEvent::Passed { seat, .. } => (seat, "passes"),
+            MatchEvent::Out { seat, cause: Forfeit::Resigned, .. } => (seat, "resigns"),
+            MatchEvent::Out { seat, .. } => (seat, "forfeits"),
+            _ => return Ok(()),
+        };
+        output::line(format!("      {}  {news}", seat_name(play, *seat)))
+    }
+}
+
+pub(super) fn last_match(state: &RoomState<Match>) -> anyhow::Result<&Play<Match>> {
+    state.play.as_ref().context("the room has held no match")
+}
+
+fn heading(play: &Play<Match>) -> String {
+    let sides = play.game.position.sides.iter().zip(0..);
+    let sides = sides.map(|(side, index)| format!("{} to {}", side_name(&play.lineup, index), side.target));
+    format!("A match of {}: {}\n", play.lineup.rules.game, sides.collect::<Vec<_>>().join(", "))
+}
+
+/// As wide as the widest.
+fn seat_name(play: &Play<Match>, seat: Seat) -> String {
+    let mut names = play.lineup.entrants.iter().map(|entrant| entrant.name.as_str());
+    let columns = names.clone().map(str::width).max().unwrap_or(0);
+    padded(names.nth(seat.into()).unwrap_or_default(), columns)
+}
+
+fn shot_in_words(played: &Played) -> String {
+    let ShotInUnits { aim_deg, power_pct, side, top, stroke } = played.shot.into();
+    let stroke = match stroke {
+        Stroke::Punch => "punch",
+        Stroke::Push => "push",
+        _ => "",
+    };
+    let scores: Vec<String> = played.scores.iter().map(|score| format!("{score:>3}")).collect();
+    format!(
+        "{aim_deg:>5.1}° {power_pct:>3.0}%  tip {side:+.2} {top:+.2} {stroke:<5} {}  {}",
+        scores.join(" :"),
+        played.verdict
+    )
+}
+
+fn json_shot<'a>(play: &Play<Match>, played: &'a Played) -> JsonLine<'a> {
+    JsonLine::Shot {
+        side: play.lineup.seating.side_of(played.seat),
+        player: play.lineup.seating.place_of(played.seat),
+        cue_ball: played.cue_ball,
+        shot: played.shot.into(),
+        scored: played.verdict.scored,
+        scores: &played.scores,
+        digest: played.digest,
+    }
+}

@@ -1,0 +1,102 @@
+//! What `bot` and `bots` do alike for a seat.
+
+use std::time::Duration;
+
+use anyhow::{Context, bail, ensure};
+use carom_cli::{Ai, Client, Runner, Update, printable};
+use carom_shared::carom::{Match, Setup};
+use carom_shared::game::Check;
+use carom_shared::protocol::Guest;
+use carom_shared::room::{Level, Name};
+use clap::Args;
+use serde_json::json;
+use tokio::time::timeout;
+
+use crate::flags::level;
+use crate::output::counted;
+
+/// A seat that cannot be given up in this time is left to its grace period.
+const LEAVING_LIMIT: Duration = Duration::from_secs(2);
+
+pub(super) type Seat = Runner<Match, Ai>;
+
+#[derive(Debug, Args)]
+pub(super) struct PlayFlags {
+    /// How well to play
+    #[arg(long, default_value = "normal", value_parser = level())]
+    level: Level,
+    /// The same seed plays the same shots [default: random]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Wait this long before each shot
+    #[arg(long, value_name = "MS", default_value_t = 0)]
+    pace_ms: u32,
+    /// Print a line of JSON for each shot, and one at the end
+    #[arg(long)]
+    pub(super) json: bool,
+}
+
+impl PlayFlags {
+    pub(super) fn seed(&self) -> anyhow::Result<u64> {
+        // A short one is easier to type again.
+        self.seed.map_or_else(|| getrandom::u32().map(u64::from).ok(), Some).context("cannot draw a seed")
+    }
+
+    pub(super) fn seat(&self, client: Client<Match>, seed: u64) -> Seat {
+        Runner::new(client, Ai::new(self.level, seed)).with_pace(Duration::from_millis(self.pace_ms.into()))
+    }
+}
+
+pub(super) fn guest(name: Name, target: Option<u32>) -> Guest {
+    let mut guest = Guest::new(name);
+    (guest.bot, guest.ready) = (true, true);
+    guest.setup = target.map(|target| json!(Setup::new(target)));
+    guest
+}
+
+/// Plays to the end of a match, logging trouble and showing each update to `watch`.
+pub(super) async fn play_match(
+    seat: &mut Seat,
+    mut watch: impl FnMut(&Client<Match>, &Update<Match>) -> anyhow::Result<()>,
+) -> anyhow::Result<()> {
+    let name = seat.client().player().context("the server gave the bot no seat")?.name.clone();
+    while let Some(update) = seat.next().await.with_context(|| format!("{name} had to stop"))? {
+        match &update {
+            Update::Event { event, check: Check::Differs(mismatch), .. } => {
+                tracing::warn!(
+                    "{name}: mismatch in event {}: {}",
+                    event.seq,
+                    printable(&mismatch.to_string())
+                )
+            }
+            Update::Event { event, check: Check::OtherPhysics(version), .. } => {
+                tracing::warn!("{name}: event {} has physics {version} and cannot be replayed", event.seq)
+            }
+            Update::Refused { refusal, .. } => tracing::warn!("{name}: {}", printable(&refusal.message)),
+            Update::Resumed { skipped: 0, .. } => tracing::info!("{name} is back"),
+            Update::Resumed { skipped, .. } => {
+                tracing::warn!("{name} is back, and has skipped {}", counted(*skipped, "event"))
+            }
+            _ => {}
+        }
+        watch(seat.client(), &update)?;
+    }
+    Ok(())
+}
+
+pub(super) async fn until_interrupted(work: impl Future<Output = anyhow::Result<()>>) -> anyhow::Result<()> {
+    tokio::select! {
+        result = work => result,
+        Ok(()) = tokio::signal::ctrl_c() => bail!("interrupted"),
+    }
+}
+
+/// So that nobody waits for a bot that will not return.
+pub(super) async fn leave(seat: Seat) {
+    let _left_or_not = timeout(LEAVING_LIMIT, seat.into_client().leave()).await;
+}
+
+pub(super) fn ensure_agreement(mismatches: u64) -> anyhow::Result<()> {
+    ensure!(mismatches == 0, "the server and the replay disagree: {}", counted(mismatches, "mismatch"));
+    Ok(())
+}

@@ -1,0 +1,191 @@
+//! The task that owns the socket: heartbeats, one command in flight, and resuming.
+
+use std::pin::pin;
+use std::time::Duration;
+
+use carom_shared::game::Game;
+use carom_shared::protocol::{ClientMessage, Hello, ServerMessage};
+use carom_shared::room::{Command, Event, PlayerId};
+use tokio::sync::mpsc;
+use tokio::time::{Instant, sleep_until};
+
+use super::heartbeat::{Beat, Heartbeat};
+use super::socket::{Socket, silence};
+use crate::{Error, Server};
+
+/// When this many are unread, the socket is left unread too.
+const MAX_UNREAD_REPORTS: usize = 1024;
+const MAX_QUEUED_COMMANDS: usize = 64;
+const MAX_QUEUED_ASIDES: usize = 64;
+/// A refused command is sent again within these bounds, whatever the server asks.
+const RETRY_MS: (u64, u64) = (1, 60_000);
+
+/// What the task tells its client.
+#[derive(Debug)]
+pub(super) enum Report<G: Game> {
+    Message(ServerMessage<G>, Instant),
+    Reconnecting(Error),
+    Stopped(Error),
+}
+
+/// The client's end. The task stops when this is dropped.
+#[derive(Debug)]
+pub(super) struct Handle<G: Game> {
+    pub(super) commands: mpsc::Sender<(u64, Command<G>)>,
+    /// Messages that need no answer, and so do not wait behind commands.
+    pub(super) asides: mpsc::Sender<ClientMessage<G>>,
+    /// Boxed, because a channel allocates for 32 at a time.
+    pub(super) reports: mpsc::Receiver<Box<Report<G>>>,
+}
+
+pub(super) struct Link<G: Game> {
+    server: Server,
+    /// Returns to the same place, after the last event received.
+    hello: Hello,
+    player: Option<PlayerId>,
+    in_flight: Option<InFlight<G>>,
+    commands: mpsc::Receiver<(u64, Command<G>)>,
+    asides: mpsc::Receiver<ClientMessage<G>>,
+    reports: mpsc::Sender<Box<Report<G>>>,
+}
+
+struct InFlight<G: Game> {
+    n: u64,
+    command: Command<G>,
+    /// Set while it waits to be sent again.
+    resend_at: Option<Instant>,
+}
+
+impl<G: Game> Link<G> {
+    pub(super) fn spawn(server: Server, socket: Socket, hello: Hello, player: Option<PlayerId>) -> Handle<G> {
+        let (command_sender, commands) = mpsc::channel(MAX_QUEUED_COMMANDS);
+        let (aside_sender, asides) = mpsc::channel(MAX_QUEUED_ASIDES);
+        let (reports, report_receiver) = mpsc::channel(MAX_UNREAD_REPORTS);
+        tokio::spawn(Self { server, hello, player, in_flight: None, commands, asides, reports }.run(socket));
+        Handle { commands: command_sender, asides: aside_sender, reports: report_receiver }
+    }
+
+    async fn run(mut self, mut socket: Socket) {
+        while let Err(failure) = self.converse(&mut socket).await {
+            drop(socket);
+            socket = match Box::pin(self.resume(failure)).await {
+                Ok(socket) => socket,
+                Err(error) => return self.report(Report::Stopped(error)).await,
+            };
+        }
+        socket.close().await;
+    }
+
+    /// Ends well only when the client has been dropped.
+    async fn converse(&mut self, socket: &mut Socket) -> Result<(), Error> {
+        let now = Instant::now();
+        let mut heartbeat = Heartbeat::heard(now);
+        let mut next_beat = pin!(sleep_until(heartbeat.next_beat(now)));
+        loop {
+            let resend_at = self.in_flight.as_ref().and_then(|in_flight| in_flight.resend_at);
+            let outgoing = tokio::select! {
+                // Whatever has arrived counts before the silence is judged.
+                biased;
+                command = self.commands.recv(), if self.in_flight.is_none() => {
+                    let Some((n, command)) = command else { return Ok(()) };
+                    self.in_flight = Some(InFlight { n, command, resend_at: None });
+                    self.launch()
+                }
+                aside = self.asides.recv() => {
+                    let Some(aside) = aside else { return Ok(()) };
+                    Some(aside)
+                }
+                () = sleep_until(resend_at.unwrap_or(now)), if resend_at.is_some() => self.launch(),
+                message = socket.receive() => {
+                    if let Some(message) = message? {
+                        self.take_in(message).await;
+                    }
+                    heartbeat = Heartbeat::heard(Instant::now());
+                    None
+                }
+                () = &mut next_beat => {
+                    let now = Instant::now();
+                    let beat = heartbeat.beat(now);
+                    next_beat.as_mut().reset(heartbeat.next_beat(now));
+                    match beat {
+                        Beat::Wait => None,
+                        Beat::Ping => Some(ClientMessage::Ping),
+                        Beat::GiveUp => return Err(silence()),
+                    }
+                }
+            };
+            if let Some(message) = outgoing {
+                socket.send(&message).await?;
+            }
+        }
+    }
+
+    fn launch(&mut self) -> Option<ClientMessage<G>> {
+        let in_flight = self.in_flight.as_mut()?;
+        in_flight.resend_at = None;
+        Some(ClientMessage::Command { n: in_flight.n, command: in_flight.command.clone() })
+    }
+
+    async fn resume(&mut self, failure: Error) -> Result<Socket, Error> {
+        if failure.retry_after().is_some() {
+            self.report(Report::Reconnecting(failure.clone())).await;
+        }
+        let (socket, welcome) = tokio::select! {
+            entered = self.server.persist(Some(failure), || Socket::enter(&self.server, &self.hello)) => entered?,
+            () = self.reports.closed() => return Err(Error::Stopped),
+        };
+        if let Some(snapshot) = &welcome.snapshot {
+            self.hello.after = Some(snapshot.seq);
+        }
+        welcome.missed.iter().for_each(|event| self.note_event(event));
+        self.note_answer(welcome.last_n);
+        if let Some(in_flight) = &mut self.in_flight {
+            in_flight.resend_at = Some(Instant::now());
+        }
+        self.report(Report::Message(ServerMessage::Welcome(welcome), Instant::now())).await;
+        Ok(socket)
+    }
+
+    async fn take_in(&mut self, message: ServerMessage<G>) {
+        match &message {
+            ServerMessage::Event(event) => self.note_event(event),
+            ServerMessage::Repeat { n } => self.note_answer(*n),
+            ServerMessage::Refused { n: Some(n), refusal } => {
+                match (self.in_flight.as_mut().filter(|sent| sent.n == *n), refusal.retry_after_ms) {
+                    (Some(in_flight), Some(wait_ms)) => {
+                        let wait = Duration::from_millis(wait_ms.clamp(RETRY_MS.0, RETRY_MS.1));
+                        in_flight.resend_at = Some(Instant::now() + wait);
+                        return;
+                    }
+                    (Some(_), None) => self.in_flight = None,
+                    // The second answer to a command that was sent twice.
+                    (None, _) => return,
+                }
+            }
+            // What is not stored gives way to events when the client falls behind.
+            ServerMessage::Signal { .. } | ServerMessage::Chat { .. } | ServerMessage::Pong { .. }
+                if self.reports.capacity() < MAX_UNREAD_REPORTS / 2 =>
+            {
+                return;
+            }
+            _ => {}
+        }
+        self.report(Report::Message(message, Instant::now())).await;
+    }
+
+    fn note_event(&mut self, event: &Event<G>) {
+        self.hello.after = Some(event.seq);
+        if let Some(by) = event.by.filter(|by| Some(by.player) == self.player) {
+            self.note_answer(by.n);
+        }
+    }
+
+    fn note_answer(&mut self, n: u64) {
+        self.in_flight.take_if(|in_flight| in_flight.n <= n);
+    }
+
+    async fn report(&self, report: Report<G>) {
+        // If the client has gone, its other channels say so next.
+        let _ = self.reports.send(Box::new(report)).await;
+    }
+}

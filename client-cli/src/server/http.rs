@@ -1,0 +1,56 @@
+//! What a server gives over plain HTTP.
+
+use std::time::Duration;
+
+use carom_shared::protocol::{Encoding, Refusal};
+use carom_shared::room::RecordId;
+use http_body_util::{BodyExt, Empty, Limited};
+use hyper::body::Bytes;
+use hyper::client::conn::http1;
+use hyper::{Request, StatusCode, header};
+use hyper_util::rt::TokioIo;
+use tokio::time::timeout;
+
+use super::{Server, Stream};
+use crate::Error;
+
+/// Several times the longest match's record.
+const MAX_BODY_BYTES: usize = 64 << 20;
+const FETCH_LIMIT: Duration = Duration::from_secs(60);
+
+impl Server {
+    /// A finished match's record, as JSON Lines.
+    pub async fn record(&self, id: RecordId) -> Result<Vec<u8>, Error> {
+        let path = format!("/api/matches/{id}");
+        self.persist(None, || self.get(&path)).await
+    }
+
+    /// The error for an answer that is not a success. A proxy's own page is no refusal.
+    pub(crate) fn rejection(&self, status: StatusCode, body: &[u8]) -> Error {
+        match Encoding::Json.decode::<Refusal>(body) {
+            Ok(refusal) => Error::Refused(refusal),
+            Err(_) => self.unreachable(format!("the answer was HTTP {status}")),
+        }
+    }
+
+    async fn get(&self, path: &str) -> Result<Vec<u8>, Error> {
+        let exchange = timeout(FETCH_LIMIT, self.exchange(self.dial().await?, path));
+        let (status, body) = exchange.await.map_err(Error::lost)?.map_err(Error::lost)?;
+        if status.is_success() { Ok(body.into()) } else { Err(self.rejection(status, &body)) }
+    }
+
+    async fn exchange(
+        &self,
+        stream: Box<dyn Stream>,
+        path: &str,
+    ) -> Result<(StatusCode, Bytes), Box<dyn std::error::Error + Send + Sync>> {
+        let request = Request::get(format!("{}{path}", self.address.prefix))
+            .header(header::HOST, &self.address.authority)
+            .body(Empty::<Bytes>::new())?;
+        let (mut sender, connection) = http1::handshake(TokioIo::new(stream)).await?;
+        // It ends when the sender and the body are dropped, and its errors surface through them.
+        tokio::spawn(connection);
+        let (head, body) = sender.send_request(request).await?.into_parts();
+        Ok((head.status, Limited::new(body, MAX_BODY_BYTES).collect().await?.to_bytes()))
+    }
+}

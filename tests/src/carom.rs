@@ -1,0 +1,130 @@
+//! The real `carom` command.
+
+use std::ffi::OsStr;
+use std::process::Stdio;
+
+use serde_json::Value;
+use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
+use tokio::process::{Child, ChildStdout, Command};
+
+use crate::{binary, expect};
+
+#[derive(Debug)]
+pub struct Carom(Command);
+
+impl Carom {
+    /// `words` are parted by spaces.
+    pub fn new(words: &str) -> Self {
+        let mut command = binary("carom");
+        command.args(words.split_whitespace());
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        Self(command)
+    }
+
+    pub fn arg(mut self, arg: impl AsRef<OsStr>) -> Self {
+        self.0.arg(arg);
+        self
+    }
+
+    pub fn env(mut self, variable: &str, value: impl AsRef<OsStr>) -> Self {
+        self.0.env(variable, value);
+        self
+    }
+
+    pub fn spawn(mut self) -> Running {
+        let mut child = self.0.spawn().expect("carom starts");
+        Running { stdout: child.stdout.take().map(BufReader::new), child }
+    }
+
+    pub async fn run(self) -> Finished {
+        self.spawn().finish().await
+    }
+
+    /// Runs with this on standard input.
+    pub async fn feed(self, input: impl AsRef<[u8]>) -> Finished {
+        let mut running = self.spawn();
+        let mut stdin = running.child.stdin.take().expect("piped");
+        let write = async move { stdin.write_all(input.as_ref()).await.expect("carom reads its input") };
+        tokio::join!(write, running.finish()).1
+    }
+}
+
+/// Killed when dropped.
+#[derive(Debug)]
+pub struct Running {
+    child: Child,
+    stdout: Option<BufReader<ChildStdout>>,
+}
+
+impl Running {
+    pub fn pid(&self) -> u32 {
+        self.child.id().expect("carom is running")
+    }
+
+    pub async fn write(&mut self, text: &str) {
+        let stdin = self.child.stdin.as_mut().expect("piped");
+        stdin.write_all(text.as_bytes()).await.expect("carom reads its input");
+    }
+
+    pub async fn read_line(&mut self) -> String {
+        let (stdout, mut line) = (self.stdout.as_mut().expect("still open"), String::new());
+        expect("a line from carom", stdout.read_line(&mut line)).await.expect("the output is text");
+        line
+    }
+
+    pub async fn read_json(&mut self) -> Value {
+        parse(&self.read_line().await)
+    }
+
+    /// As `head` does when it has had enough.
+    pub fn close_stdout(&mut self) {
+        self.stdout = None;
+    }
+
+    /// Closes standard input, and gives the output that has not been read yet.
+    pub async fn finish(self) -> Finished {
+        let mut stdout = String::new();
+        let read = async {
+            if let Some(mut pipe) = self.stdout {
+                pipe.read_to_string(&mut stdout).await.expect("the output is text");
+            }
+        };
+        let ((), output) =
+            expect("carom to end", async { tokio::join!(read, self.child.wait_with_output()) }).await;
+        let output = output.expect("carom can be waited for");
+        let stderr = String::from_utf8(output.stderr).expect("the log is text");
+        Finished { code: output.status.code(), stdout, stderr }
+    }
+}
+
+#[derive(Debug)]
+pub struct Finished {
+    /// None if a signal ended it.
+    pub code: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Finished {
+    #[track_caller]
+    pub fn succeeded(self) -> Self {
+        assert_eq!(self.code, Some(0), "{}", self.stderr);
+        self
+    }
+
+    /// It exited with `code`, and its log names the cause.
+    #[track_caller]
+    pub fn failed(self, code: i32, cause: &str) -> Self {
+        assert_eq!(self.code, Some(code), "{self:?}");
+        assert!(self.stderr.contains(cause), "expected {cause:?} in: {}", self.stderr);
+        self
+    }
+
+    pub fn json_lines(&self) -> Vec<Value> {
+        self.stdout.lines().map(parse).collect()
+    }
+}
+
+fn parse(line: &str) -> Value {
+    serde_json::from_str(line).unwrap_or_else(|error| panic!("{error}: {line:?}"))
+}

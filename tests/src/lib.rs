@@ -1,0 +1,42 @@
+//! The harness of the black-box tests. It runs the real binaries, on loopback only.
+
+mod carom;
+mod proxy;
+mod server;
+mod socket;
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+pub use carom::{Carom, Finished, Running};
+pub use carom_shared::protocol::Encoding;
+pub use proxy::{Fate, Proxy, Way};
+pub use server::{Answer, TestServer};
+pub use socket::{RawSocket, token};
+pub use tempfile::tempdir;
+
+/// Both forms of the protocol.
+pub const ENCODINGS: [Encoding; 2] = [Encoding::MessagePack, Encoding::Json];
+
+/// Turns a hang into a failure. Nothing that works comes near it, even on a busy machine.
+const HANG: Duration = Duration::from_secs(120);
+
+/// Waits for something that must happen.
+pub async fn expect<T>(what: &str, future: impl Future<Output = T>) -> T {
+    tokio::time::timeout(HANG, future).await.unwrap_or_else(|_| panic!("waited in vain for {what}"))
+}
+
+/// One of the workspace's binaries, with none of the developer's own `CAROM_*` settings.
+fn binary(name: &str) -> tokio::process::Command {
+    let test = std::env::current_exe().expect("the test knows its own path");
+    let folder: PathBuf = test.ancestors().nth(2).expect("tests are built in deps/").into();
+    let path = folder.join(name).with_extension(std::env::consts::EXE_EXTENSION);
+    assert!(path.exists(), "{} is not built: run `cargo test --workspace`", path.display());
+    let mut command = tokio::process::Command::new(path);
+    for (variable, _) in std::env::vars_os().filter(|(name, _)| name.to_string_lossy().starts_with("CAROM_"))
+    {
+        command.env_remove(variable);
+    }
+    command.kill_on_drop(true);
+    command
+}

@@ -1,0 +1,94 @@
+//! A client that knows nothing but the wire, so that it can send anything.
+
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use futures_util::{SinkExt, StreamExt};
+use serde_json::Value;
+use tokio::net::TcpStream;
+use tokio_tungstenite::tungstenite::{ClientRequestBuilder, Message};
+use tokio_tungstenite::{MaybeTlsStream, WebSocketStream, connect_async_with_config};
+
+use crate::{Encoding, expect};
+
+/// A seat token that no other call gives.
+pub fn token() -> String {
+    static COUNT: AtomicU64 = AtomicU64::new(1);
+    format!("{:032x}", COUNT.fetch_add(1, Ordering::Relaxed))
+}
+
+#[derive(Debug)]
+pub struct RawSocket {
+    pub(crate) stream: WebSocketStream<MaybeTlsStream<TcpStream>>,
+    encoding: Encoding,
+}
+
+impl RawSocket {
+    /// `address` is `host:port`.
+    pub async fn connect(address: &str, encoding: Encoding) -> Self {
+        let uri = format!("ws://{address}/ws").parse().expect("a well-formed address");
+        let request = ClientRequestBuilder::new(uri).with_sub_protocol(encoding.subprotocol());
+        let connected = expect("a WebSocket", connect_async_with_config(request, None, true)).await;
+        Self { stream: connected.expect("the server takes the socket").0, encoding }
+    }
+
+    pub async fn send(&mut self, message: Value) {
+        self.send_frame(frame(self.encoding, &message)).await;
+    }
+
+    /// For what is not a well-formed message.
+    pub async fn send_frame(&mut self, frame: Message) {
+        self.stream.send(frame).await.expect("the socket is open");
+    }
+
+    /// The next message, or none once the socket has closed.
+    pub async fn next(&mut self) -> Option<Value> {
+        loop {
+            match expect("a message", self.stream.next()).await?.ok()? {
+                Message::Close(_) => return None,
+                frame => match message(self.encoding, &frame) {
+                    Some(message) => return Some(message),
+                    None => continue,
+                },
+            }
+        }
+    }
+
+    pub async fn receive(&mut self) -> Value {
+        self.next().await.expect("the socket closed early")
+    }
+
+    /// Skips messages until one is wanted.
+    pub async fn receive_where(&mut self, is_wanted: impl Fn(&Value) -> bool) -> Value {
+        loop {
+            let message = self.receive().await;
+            if is_wanted(&message) {
+                return message;
+            }
+            eprintln!("skipped: {message}");
+        }
+    }
+
+    /// Sends a message and gives the next that arrives.
+    pub async fn ask(&mut self, message: Value) -> Value {
+        self.send(message).await;
+        self.receive().await
+    }
+}
+
+pub(crate) fn frame(encoding: Encoding, message: &Value) -> Message {
+    match encoding {
+        Encoding::Json => Message::text(message.to_string()),
+        _ => Message::binary(encoding.encode(message)),
+    }
+}
+
+/// None for a control frame.
+pub(crate) fn message(encoding: Encoding, frame: &Message) -> Option<Value> {
+    let bytes = match (frame, encoding) {
+        (Message::Text(text), Encoding::Json) => text.as_bytes(),
+        (Message::Binary(bytes), Encoding::MessagePack) => bytes,
+        (Message::Text(_) | Message::Binary(_), _) => panic!("the wrong kind of frame for {encoding:?}"),
+        _ => return None,
+    };
+    Some(encoding.decode(bytes).expect("a well-formed message"))
+}
