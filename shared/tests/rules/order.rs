@@ -63,7 +63,9 @@ fn the_order_of_play() {
 }
 
 /// Players, options, the script, the winning side and the ranking.
-const OUTCOMES: &[(&str, &str, &str, Option<u8>, &[u8])] = &[
+type Ending = (&'static str, &'static str, &'static str, Option<u8>, &'static [u8]);
+
+const OUTCOMES: &[Ending] = &[
     ("10", "", "score", Some(0), &[0]),
     ("10", "", "resign0", None, &[0]),
     ("30,10", "", "score score miss score", Some(1), &[1, 0]),
