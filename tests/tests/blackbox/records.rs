@@ -1,0 +1,102 @@
+//! `carom bots --save` and `carom verify`.
+
+use carom_tests::{Carom, Finished, TestServer, tempdir};
+use serde_json::{Value, json};
+
+use crate::transcript::Transcript;
+
+/// A header, `started`, at least four shots, and `ended`. So shot N is at index N + 1.
+async fn record() -> Vec<Value> {
+    let (server, folder) = (TestServer::start().await, tempdir().unwrap());
+    let path = folder.path().join("match.jsonl");
+    let bots = server.carom("bots --targets 20+20,20+30 --level hard --seed 5 --json --save").arg(&path);
+    let transcript = Transcript::of(bots.run().await);
+    let verified = Carom::new("verify").arg(&path).run().await.succeeded();
+    assert!(verified.stdout.contains(&format!("Replayed {} shots", transcript.shots.len())), "{verified:?}");
+
+    let text = std::fs::read_to_string(path).unwrap();
+    let lines: Vec<Value> = text.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    assert_eq!(lines.len(), transcript.shots.len() + 3);
+    for (shot, line) in transcript.shots.iter().zip(&lines[2..]) {
+        assert_eq!(shot["digest"], line["game"]["digest"]);
+    }
+    lines
+}
+
+fn text(lines: &[Value]) -> String {
+    lines.iter().map(|line| format!("{line}\n")).collect()
+}
+
+async fn verify(bytes: impl AsRef<[u8]>) -> Finished {
+    let folder = tempdir().unwrap();
+    let path = folder.path().join("match.jsonl");
+    std::fs::write(&path, bytes).unwrap();
+    Carom::new("verify").arg(path).run().await
+}
+
+#[tokio::test]
+async fn an_altered_shot_is_named() {
+    let record = record().await;
+    let third = &record[4]["game"];
+    for (pointer, forged, field) in [
+        ("/digest", json!("0123456789abcdef"), "digest"),
+        ("/scores/1", json!(490), "scores"),
+        ("/verdict/scored", json!(third["verdict"]["scored"] == false), "verdict"),
+        ("/rest_mm/white/0", json!(third["rest_mm"]["white"][0].as_f64().unwrap() + 1e-9), "rest_mm"),
+        ("/shot/aim_mdeg", json!(third["shot"]["aim_mdeg"].as_u64().unwrap() ^ 1), "digest"),
+    ] {
+        let mut altered = record.clone();
+        *altered[4]["game"].pointer_mut(pointer).unwrap() = forged;
+        let finished = verify(text(&altered)).await.failed(1, "shot 3 (line 5) differs");
+        assert!(finished.stderr.contains(&format!("{field} is given as")), "{}", finished.stderr);
+    }
+}
+
+#[tokio::test]
+async fn a_damaged_record_fails_by_cause() {
+    let record = record().await;
+    let last = record.len() - 1;
+    let with = |index: usize, pointer: &str, forged: Value| {
+        let mut altered = record.clone();
+        *altered[index].pointer_mut(pointer).unwrap() = forged;
+        text(&altered)
+    };
+    let loser = record[last]["room"]["outcome"]["ranking"][1].clone();
+    for (damaged, cause) in [
+        (String::new(), "the record is empty"),
+        (text(&record[..1]), "stops before the match has ended"),
+        (text(&record[..last]), "stops before the match has ended"),
+        (text(&record[..4]) + r#"{"seq":"#, "line 5, after shot 2: this is not an event"),
+        (text(&record[1..]), "line 1: this is not the header"),
+        (text(&record[..3]) + &text(&record[4..]), "shot 2 (line 4) differs"),
+        (text(&record) + &text(&record[last..]), "goes on after the end"),
+        (text(&record[..2]) + &"x".repeat(2 << 20), "line 3 is longer than"),
+        (with(last, "/room/outcome/winner", loser), "winner is given as"),
+        (with(0, "/kind", json!("darts\u{1b}")), r#""darts\u{1b}", a game that this release does not know"#),
+        (with(0, "/carom_record", json!(99)), "upgrade"),
+    ] {
+        assert_eq!(verify(damaged).await.failed(1, cause).stdout, "");
+    }
+    Carom::new("verify no-such-file.jsonl").run().await.failed(1, "cannot open no-such-file.jsonl");
+}
+
+#[tokio::test]
+async fn shots_of_another_physics_are_named_and_still_scored() {
+    let mut record = record().await;
+    for index in [2, 3, 5] {
+        record[index]["game"]["physics"] = json!(999);
+        record[index]["game"]["digest"] = json!("0123456789abcdef");
+    }
+    verify(text(&record)).await.failed(3, "cannot replay shots 1 to 2 (physics 999), shot 4 (physics 999)");
+    record[3]["game"]["scores"][1] = json!(490);
+    verify(text(&record)).await.failed(1, "shot 2 (line 4) differs");
+}
+
+#[tokio::test]
+async fn a_record_saved_on_windows_reads_the_same() {
+    let text = text(&record().await);
+    let expected = verify(&text).await.succeeded().stdout;
+    for saved in crate::streaming::as_users_save(&text) {
+        assert_eq!(verify(saved).await.succeeded().stdout, expected);
+    }
+}
