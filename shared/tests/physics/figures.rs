@@ -66,12 +66,13 @@ fn reverse_side_narrows_the_rebound() {
     for power_pct in [50.0, 65.0, 80.0] {
         assert_within(rebound_deg(power_pct, -0.6, 0.0), 39.5, 41.5);
     }
+    assert_within(rebound_deg(30.0, -0.6, 0.0), 40.0, 41.0);
 }
 
 #[test]
 fn follow_and_draw_move_the_rebound_a_little() {
     for top in [0.6, -0.6] {
-        assert_near(rebound_deg(60.0, 0.0, top), rebound_deg(60.0, 0.0, 0.0), 3.0);
+        assert_near(rebound_deg(60.0, 0.0, top), rebound_deg(60.0, 0.0, 0.0), 2.0);
     }
 }
 
@@ -117,7 +118,7 @@ fn a_full_hit_on_the_opening_does_not_score() {
 #[test]
 fn the_opening_scores_off_two_cushions_with_follow() {
     let path = [Touch::Ball(Red2), Touch::Cushion(Far), Touch::Cushion(Right), Touch::Ball(Red1)];
-    for right_deg in [1.6, 1.7, 1.8, 1.9] {
+    for right_deg in [1.55, 1.6, 1.7, 1.8, 1.9, 1.95] {
         for top in [0.5, 0.6] {
             for stroke in [Stroke::Normal, Stroke::Push] {
                 let touches = opening(right_deg, 45.0, top, stroke);

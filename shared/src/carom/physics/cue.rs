@@ -13,7 +13,7 @@ pub(super) fn strike(at_mm: Vector, shot: Shot) -> Motion {
         Stroke::Punch => (1.05, 0.85, 1.22),
         Stroke::Push => (0.96, 1.18, 0.85),
     };
-    let curve = libm::pow(shot.power_permille() as f64 / 1000.0, POWER_EXPONENT);
+    let curve = libm::exp(POWER_EXPONENT * libm::log(shot.power_permille() as f64 / 1000.0));
     let speed_mmps = speed * (SOFTEST_CUE_MMPS + (HARDEST_CUE_MMPS - SOFTEST_CUE_MMPS) * curve);
     let spin_mmps = |tip_pct: i64| SPIN_GAIN * TIP_RIM / 100.0 * tip_pct as f64 * speed_mmps;
     let top_mmps = spin_mmps(shot.top_pct()) * if shot.top_pct() > 0 { follow } else { draw };

@@ -1,9 +1,10 @@
 //! The event loop: take the earliest event, resolve it, and forecast again for the balls that it changed.
 
+use std::array::from_fn;
 use std::ops::ControlFlow;
 
 use super::constants::{MAX_EVENTS, MAX_LOGGED_CONTACTS, TOUCHING_MM};
-use super::forecast::{self, Gap, NEVER};
+use super::forecast::{self, Bounds, Gap, NEVER};
 use super::frame::{Frame, toward};
 use super::leg::{Leg, Motion};
 use super::passing::Passing;
@@ -17,6 +18,7 @@ pub(super) struct Engine {
     frame: Frame,
     on_table: [bool; 4],
     legs: [Leg; 4],
+    bounds: [Bounds; 4],
     /// When each leg ends unless another ball cuts it short, and at which cushion.
     ends_s: [f64; 4],
     cushions: [Option<Cushion>; 4],
@@ -58,12 +60,14 @@ enum Event {
 impl Engine {
     pub(super) fn new(layout: &Layout) -> Self {
         let frame = Frame::of(layout.table());
-        let places = Ball::ALL.map(|ball| layout.balls_mm().get(ball));
+        let place = |ball: usize| layout.balls_mm().get(Ball::ALL[ball]);
+        let legs =
+            from_fn(|ball| Leg::standing(0.0, Motion::still(frame.centred(place(ball).unwrap_or_default()))));
         Self {
             frame,
-            on_table: places.map(|place| place.is_some()),
-            legs: places
-                .map(|place| Leg::standing(0.0, Motion::still(frame.centred(place.unwrap_or_default())))),
+            on_table: from_fn(|ball| place(ball).is_some()),
+            legs,
+            bounds: from_fn(|ball| Bounds::of(&legs[ball], NEVER, frame.radius_mm)),
             ends_s: [NEVER; 4],
             cushions: [None; 4],
             meetings_s: [NEVER; 6],
@@ -198,9 +202,11 @@ impl Engine {
         !pressing && self.logged_count <= MAX_LOGGED_CONTACTS
     }
 
+    #[inline(always)]
     fn begin(&mut self, ball: usize, leg: Leg, observer: &mut impl Observer) {
         observer.leg(Ball::ALL[ball], &leg);
         (self.ends_s[ball], self.cushions[ball]) = forecast::end_of_leg(&leg, &self.frame);
+        self.bounds[ball] = Bounds::of(&leg, self.ends_s[ball], self.frame.radius_mm);
         self.legs[ball] = leg;
     }
 
@@ -212,13 +218,18 @@ impl Engine {
         }
     }
 
+    #[inline(always)]
     fn meeting_s(&self, ball: usize, other: usize) -> f64 {
         let until_s = smaller(self.ends_s[ball], self.ends_s[other]);
-        if until_s == NEVER {
+        if !self.bounds[ball].overlap(&self.bounds[other]) || until_s == NEVER {
             return NEVER;
         }
         let passing = Passing::new(&self.legs[ball], &self.legs[other], self.now_s);
-        self.now_s + forecast::meeting(&passing, self.frame.diameter_mm(), until_s - self.now_s)
+        let (diameter_mm, span_s) = (self.frame.diameter_mm(), until_s - self.now_s);
+        if forecast::stay_apart(&passing, diameter_mm, span_s) {
+            return NEVER;
+        }
+        self.now_s + forecast::meeting(&passing, diameter_mm, span_s)
     }
 }
 

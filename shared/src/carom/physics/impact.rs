@@ -2,7 +2,8 @@
 
 use super::constants::{
     BALL_FRICTION, BALL_RESTITUTION, CUSHION_FRICTION, CUSHION_HARD_MMPS, CUSHION_HARD_RESTITUTION,
-    CUSHION_NOSE, CUSHION_SOFT_MMPS, CUSHION_SOFT_RESTITUTION, NOISE_MMPS, PRESSING_PARTS_MMPS, SPIN_GAIN,
+    CUSHION_NOSE, CUSHION_SOFT_MMPS, CUSHION_SOFT_RESTITUTION, NOISE_MMPS, PRESSING_PARTS_MMPS,
+    PRESSING_TOLL_MMPS, SPIN_GAIN,
 };
 use super::leg::Motion;
 use super::vector::{Vector, larger, smaller};
@@ -20,10 +21,11 @@ pub(super) fn between_balls(before: [Motion; 2], normal: Vector, pressing: bool)
     let rub = slip.friction(BALL_FRICTION * push_mmps, 0.5 / (1.0 + SPIN_GAIN));
     let impulse_mmps = tangent * rub.along_mmps - normal * push_mmps;
     let after = [rub.applied(a, impulse_mmps, normal), rub.applied(b, -impulse_mmps, normal)];
-    if pressing { without_gain(before, after) } else { after }
+    if pressing { with_toll(before, after) } else { after }
 }
 
 /// A ball meets a cushion. `normal` points into the cushion.
+#[inline(always)]
 pub(super) fn with_cushion(before: Motion, normal: Vector, pressing: bool) -> Motion {
     let tangent = normal.left();
     let closing_mmps = before.v_mmps.dot(normal);
@@ -36,7 +38,7 @@ pub(super) fn with_cushion(before: Motion, normal: Vector, pressing: bool) -> Mo
     let mut after = rub.applied(before, tangent * rub.along_mmps - normal * push_mmps, normal);
     // The nose pushes above the centre, which takes forward roll off the ball.
     after.roll_mmps = after.roll_mmps - normal * (SPIN_GAIN * CUSHION_NOSE * push_mmps);
-    if pressing { without_gain([before], [after])[0] } else { after }
+    if pressing { with_toll([before], [after])[0] } else { after }
 }
 
 fn cushion_restitution(closing_mmps: f64) -> f64 {
@@ -49,14 +51,15 @@ fn parting_mmps(rebound_mmps: f64, pressing: bool) -> f64 {
     if pressing { larger(rebound_mmps, PRESSING_PARTS_MMPS) } else { rebound_mmps }
 }
 
-/// Makes the balls pay for the speed at which a pressing pair is parted, so that energy never rises.
-/// Slowing everything by one factor leaves them parting.
-fn without_gain<const N: usize>(before: [Motion; N], after: [Motion; N]) -> [Motion; N] {
+/// Makes the balls pay for the speed at which a pressing pair is parted, so that energy always falls.
+/// Slowing everything by one factor leaves them parting, or stops them if they cannot pay.
+fn with_toll<const N: usize>(before: [Motion; N], after: [Motion; N]) -> [Motion; N] {
     let energy = |balls: &[Motion; N]| -> f64 {
         let spin = |ball: &Motion| ball.roll_mmps.square() + ball.side_mmps * ball.side_mmps;
         balls.iter().map(|ball| ball.v_mmps.square() + spin(ball) / SPIN_GAIN).sum()
     };
-    let factor = smaller(energy(&before) / energy(&after), 1.0).sqrt();
+    let allowed = larger(energy(&before) - PRESSING_TOLL_MMPS * PRESSING_TOLL_MMPS, 0.0);
+    let factor = smaller(allowed / energy(&after), 1.0).sqrt();
     after.map(|ball| Motion {
         at_mm: ball.at_mm,
         v_mmps: ball.v_mmps * factor,

@@ -76,12 +76,17 @@ impl Leg {
     }
 
     /// The leg that follows if this one runs to its end.
+    #[inline(always)]
     pub(super) fn next(&self) -> Self {
         let end = self.motion_at(self.end_s);
         match self.phase {
             Phase::Sliding => Self::rolling(self.end_s, end),
             Phase::Rolling | Phase::Standing => Self::standing(self.end_s, end),
         }
+    }
+
+    pub(super) fn is_sliding(&self) -> bool {
+        self.phase == Phase::Sliding
     }
 
     pub(super) fn is_standing(&self) -> bool {

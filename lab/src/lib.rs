@@ -1,0 +1,8 @@
+//! Seeded shots, and the checks that the physics tests, the soak and the corpus run on them.
+
+mod audit;
+mod case;
+pub mod corpus;
+
+pub use audit::{audit, energy};
+pub use case::Case;

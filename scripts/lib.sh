@@ -1,0 +1,68 @@
+# shellcheck shell=bash
+# Finds or installs what the other scripts need. Source it from the project's root.
+
+CAROM_CACHE="${XDG_CACHE_HOME:-$HOME/.cache}/carom"
+CONDA_RUST_VERSION=1.94.0
+
+say() { printf '%s\n' "$*" >&2; }
+fail() { say "error: $*"; exit 1; }
+has() { command -v "$1" >/dev/null 2>&1; }
+
+# install_packages PACKAGE...: Debian's packages, as root or through sudo.
+install_packages() {
+    local as_root=() by_hand="sudo apt-get update && sudo apt-get install -y $*"
+    has apt-get || fail "install these with your system's package manager, then run this again: $*"
+    if [ "$(id -u)" != 0 ]; then
+        { has sudo && sudo -v; } || fail "run this, then try again: $by_hand"
+        as_root=(sudo)
+    fi
+    say "Installing system packages: $*"
+    { "${as_root[@]}" apt-get update -qq &&
+        "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@"
+    } >/dev/null || fail "could not install them; try: $by_hand"
+}
+
+# need_command COMMAND PACKAGE...: installs the packages if the command is missing.
+need_command() {
+    has "$1" || install_packages "${@:2}"
+}
+
+# conda_install DIR PACKAGE...: conda-forge's packages, into a folder of their own.
+conda_install() {
+    say "Installing from conda-forge into $1: ${*:2}"
+    mkdir -p "$(dirname "$1")"
+    micromamba create -y -q -p "$1" -c conda-forge "${@:2}" >&2 || fail "conda-forge did not supply ${*:2}"
+}
+
+# need_node: puts Node.js 20 or later on PATH.
+need_node() {
+    local dir="$CAROM_CACHE/node"
+    node_is_recent && return
+    if [ ! -x "$dir/bin/node" ] && has micromamba; then conda_install "$dir" nodejs=22; fi
+    if [ -x "$dir/bin/node" ]; then PATH="$dir/bin:$PATH"; else need_command node nodejs npm; fi
+    node_is_recent || fail "Node.js 20 or later is needed: see https://nodejs.org/en/download"
+}
+
+node_is_recent() {
+    has node && [ "$(node -p 'parseInt(process.versions.node)')" -ge 20 ]
+}
+
+# use_rust_target TRIPLE: makes `cargo --target TRIPLE` work, and sets CARGO_TARGET_DIR to where it builds.
+# It may put a second toolchain first on PATH, so call it in a subshell.
+use_rust_target() {
+    local triple=$1 dir="$CAROM_CACHE/rust-$CONDA_RUST_VERSION"
+    has cargo || fail "Rust is needed: see https://rustup.rs"
+    export CARGO_TARGET_DIR="${CARGO_TARGET_DIR:-$PWD/target}"
+    [ -d "$(rustc --print sysroot)/lib/rustlib/$triple" ] && return
+    if [ ! -d "$dir/lib/rustlib/$triple" ]; then
+        say "Installing Rust's $triple target"
+        has rustup && rustup target add "$triple" >&2 && return
+        has micromamba || fail "run this, then try again: rustup target add $triple"
+        say "rustup did not supply it."
+        conda_install "$dir" "rust=$CONDA_RUST_VERSION" \
+            "rust-std-wasm32-unknown-unknown=$CONDA_RUST_VERSION" \
+            "rust-std-aarch64-unknown-linux-gnu=$CONDA_RUST_VERSION"
+    fi
+    # Two compilers that share a folder rebuild each other's work.
+    export PATH="$dir/bin:$PATH" CARGO_TARGET_DIR="$CARGO_TARGET_DIR/conda"
+}
