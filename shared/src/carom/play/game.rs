@@ -161,8 +161,8 @@ impl Game for Match {
 
     fn think(&self, seat: Seat, level: Level, dice: &mut Dice) -> Option<MatchCommand> {
         let turn = self.position.turn.filter(|turn| turn.seat == seat)?;
-        let shot =
-            ai::choose(&self.position.layout, self.terms()?, self.position.side_of(seat)?, level, dice);
+        let (layout, side) = (&self.position.layout, self.position.side_of(seat)?);
+        let shot = ai::choose(layout, self.terms()?, &self.rules, side, level, dice);
         Some(MatchCommand::Shoot { turn: turn.number, shot })
     }
 }
