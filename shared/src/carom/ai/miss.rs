@@ -10,8 +10,8 @@ use crate::carom::{Judge, Layout, Reason, Shot, Stroke, Terms, Touch, physics};
 const CANDIDATES: u32 = 120;
 const MAX_CANDIDATES: u32 = 10_000;
 const VARIATIONS: u32 = 80;
-/// Cue errors under which a miss should stay one, in a room that adds them.
-const SLIPS: u32 = 12;
+/// In a room with cue error, a miss also costs the mean of its outcomes under this many errors.
+const SLIPS: u32 = 16;
 /// The gap aimed for is drawn from here, because a hair's breadth every time would give the game away.
 const WANTED_GAP_MM: [f64; 2] = [2.0, 60.0];
 /// A miss this close to the wanted gap is not worth more search.
@@ -70,8 +70,7 @@ impl Best<'_> {
                 if cost_mm >= self.cost_mm {
                     return;
                 }
-                let slipped_mm = self.outcome_mm(shot.with_cue_error(&mut slips));
-                cost_mm += if slipped_mm < SCORE_MM { 0.0 } else { slipped_mm / f64::from(SLIPS) };
+                cost_mm += self.outcome_mm(shot.with_cue_error(&mut slips)) / f64::from(SLIPS);
             }
         }
         if cost_mm < self.cost_mm {
