@@ -3,6 +3,7 @@
 mod audit;
 mod case;
 pub mod corpus;
+pub mod trials;
 
 pub use audit::{audit, energy};
 pub use case::Case;

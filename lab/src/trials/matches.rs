@@ -1,0 +1,101 @@
+//! Whole matches, played as a room plays them.
+
+use std::ops::Range;
+
+use carom_shared::Dice;
+use carom_shared::carom::{
+    Judge, Match, MatchCommand, MatchEvent, Reason, Rules, Setup, Shot, Touch, physics,
+};
+use carom_shared::game::{Actor, Entrant, Game, Lineup, Moment};
+use carom_shared::room::{Level, PlayerKind, RecordId, Seating};
+
+/// The AI in every seat. Only side 0 is let finish, so that each match shows how long that takes.
+#[derive(Debug, Clone, Copy)]
+pub struct Contest {
+    pub rules: Rules,
+    pub seating: Seating,
+    pub level: Level,
+    /// Each player's.
+    pub target: u32,
+}
+
+/// What side 0 did. A miss is a shot that does not score as it was meant, before any cue error.
+#[derive(Debug, Default)]
+pub struct Tally {
+    /// For each match.
+    pub innings: Vec<f64>,
+    pub misses: u32,
+    /// Misses that, as played, were a foul or hit nothing.
+    pub illegal_misses: u32,
+    /// For each miss that, as played, hit one object ball: how far from the other the cue ball stopped.
+    pub gaps_mm: Vec<f64>,
+    /// Those of them that touching the other ball, where they stopped, would have turned into a score.
+    pub one_touch_short: u32,
+    pub miss_powers_pct: Vec<f64>,
+}
+
+impl Contest {
+    pub fn alone(rules: Rules, level: Level, target: u32) -> Self {
+        Self { rules, seating: Seating::One, level, target }
+    }
+
+    pub fn start(&self) -> Match {
+        let entrants = self.seating.seats().map(|seat| {
+            let name = "AI".parse().expect("a legal name");
+            Entrant::new(seat.into(), name, PlayerKind::Ai, Setup::new(self.target))
+        });
+        Match::start(&Lineup::new(0, RecordId::from_bits(0), self.seating, self.rules, entrants.collect()), 0)
+    }
+
+    pub fn play(&self, seeds: Range<u64>) -> Tally {
+        let mut tally = Tally::default();
+        for seed in seeds {
+            let (mut game, mut dice) = (self.start(), Dice::new(seed));
+            while !game.is_over() {
+                self.play_turn(&mut game, &mut dice, &mut tally);
+            }
+            tally.innings.push(game.position.sides[0].innings.into());
+        }
+        tally
+    }
+
+    fn play_turn(&self, game: &mut Match, dice: &mut Dice, tally: &mut Tally) {
+        game.position.sides[1..].iter_mut().for_each(|side| (side.score, side.innings) = (0, 0));
+        let seat = game.position.turn.expect("the match goes on").seat;
+        let command = game.think(seat, self.level, dice).expect("it is this seat's turn");
+        let moment = Moment { now_ms: 0, random_bits: dice.bits().into() };
+        for event in game.decide(moment, Actor { seat, is_person: false }, &command).expect("a legal command")
+        {
+            if let (MatchCommand::Shoot { shot, .. }, MatchEvent::Shot(played)) = (command, &event)
+                && self.seating.side_of(seat) == 0
+            {
+                tally.note(game, shot, played.shot);
+            }
+            game.apply(0, &event);
+        }
+    }
+}
+
+impl Tally {
+    fn note(&mut self, game: &Match, meant: Shot, played: Shot) {
+        let (layout, terms) = (&game.position.layout, game.terms().expect("the match goes on"));
+        if terms.scores(layout, meant) {
+            return;
+        }
+        self.misses += 1;
+        self.miss_powers_pct.push(meant.power_permille() as f64 / 10.0);
+        let (run, mut judge) = (physics::play(layout, terms.cue_ball, played), Judge::new(terms));
+        let own = run.contacts().iter().filter(|contact| contact.ball == terms.cue_ball);
+        own.for_each(|contact| judge.touch(contact.with));
+        if matches!(judge.verdict().reason, Some(Reason::Foul | Reason::NothingHit)) {
+            self.illegal_misses += 1;
+        } else if let Some(needed) = judge.untouched().next() {
+            let [[x, y], [needed_x, needed_y]] =
+                [terms.cue_ball, needed].map(|ball| run.rest().balls_mm().get(ball).expect("on the table"));
+            self.gaps_mm
+                .push(libm::hypot(x - needed_x, y - needed_y) - 2.0 * layout.table().ball_radius_mm());
+            judge.touch(Touch::Ball(needed));
+            self.one_touch_short += u32::from(judge.verdict().scored);
+        }
+    }
+}

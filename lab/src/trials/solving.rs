@@ -1,0 +1,46 @@
+//! Single shots on random layouts.
+
+use carom_shared::Dice;
+use carom_shared::carom::{Ball, Layout, Rules, Shot, Terms, physics};
+
+use crate::Case;
+
+pub type Solver = fn(&Layout, Terms, &mut Dice) -> Option<Shot>;
+
+/// High enough for the opponent foul to apply.
+const TARGET: u32 = 100;
+/// Keeps the dice of the layout, the search and the cue error apart.
+const SEARCH_SEEDS: u64 = 1 << 40;
+const ERROR_SEEDS: u64 = 2 << 40;
+
+/// White to score, with the balls anywhere on the medium table.
+#[derive(Debug, Clone, Copy)]
+pub struct Problem {
+    pub layout: Layout,
+    pub terms: Terms,
+    seed: u64,
+}
+
+impl Problem {
+    pub fn new(rules: &Rules, seed: u64) -> Self {
+        let (anywhere, opening) = (Case::ordinary(seed).layout, rules.game.opening_layout(rules.table));
+        let places = anywhere.balls_mm().iter().filter(|(ball, _)| opening.balls_mm().get(*ball).is_some());
+        let layout = Layout::new(anywhere.table(), places.collect()).expect("fewer balls are as legal");
+        Self { layout, terms: Terms::new(rules, Ball::White, TARGET, false), seed }
+    }
+
+    pub fn answer(&self, solver: Solver) -> Option<Shot> {
+        solver(&self.layout, self.terms, &mut Dice::new(SEARCH_SEEDS + self.seed))
+    }
+
+    /// As a room would judge it, not by the search's shortcut.
+    pub fn is_scored_by(&self, shot: Shot) -> bool {
+        self.terms.judge(&physics::play(&self.layout, self.terms.cue_ball, shot)).scored
+    }
+
+    /// The share of `tries` that score, under cue errors that the search has not seen.
+    pub fn survival(&self, shot: Shot, tries: u32) -> f64 {
+        let dice = &mut Dice::new(ERROR_SEEDS + self.seed);
+        (0..tries).filter(|_| self.is_scored_by(shot.with_cue_error(dice))).count() as f64 / f64::from(tries)
+    }
+}
