@@ -51,7 +51,7 @@ node_is_recent() {
 # It may put a second toolchain first on PATH, so call it in a subshell.
 use_rust_target() {
     local triple=$1 dir="$CAROM_CACHE/rust-$CONDA_RUST_VERSION"
-    has cargo || fail "Rust is needed: see https://rustup.rs"
+    need_rust
     export CARGO_TARGET_DIR="${CARGO_TARGET_DIR:-$PWD/target}"
     [ -d "$(rustc --print sysroot)/lib/rustlib/$triple" ] && return
     if [ ! -d "$dir/lib/rustlib/$triple" ]; then
@@ -65,4 +65,23 @@ use_rust_target() {
     fi
     # Two compilers that share a folder rebuild each other's work.
     export PATH="$dir/bin:$PATH" CARGO_TARGET_DIR="$CARGO_TARGET_DIR/conda"
+}
+
+# need_rust: Rust, and the C compiler that it links with and that builds SQLite.
+need_rust() {
+    has cargo || PATH="$HOME/.cargo/bin:$PATH"
+    if ! has cargo; then
+        need_command curl curl ca-certificates
+        say "Installing Rust into ~/.cargo with rustup"
+        curl --proto '=https' -sSf https://sh.rustup.rs | sh -s -- -y --no-modify-path >&2 ||
+            fail "Rust is needed: see https://rustup.rs"
+    fi
+    need_command cc gcc libc6-dev
+}
+
+# need_rust_component SUBCOMMAND COMPONENT
+need_rust_component() {
+    cargo "$1" --version >/dev/null 2>&1 && return
+    say "Installing Rust's $2"
+    rustup component add "$2" >&2 || fail "install $2 for your Rust toolchain, then run this again"
 }
