@@ -1,6 +1,7 @@
 //! The server's flags.
 
 use std::net::{IpAddr, SocketAddr};
+use std::path::PathBuf;
 
 use carom_shared::protocol::Password;
 use clap::builder::{BoolishValueParser, NonEmptyStringValueParser, TypedValueParser};
@@ -16,9 +17,9 @@ pub(crate) struct Config {
     #[arg(long, env = "CAROM_LISTEN", value_name = "ADDR", default_value = "127.0.0.1:8080")]
     pub(crate) listen: SocketAddr,
 
-    /// Where rooms are kept
-    #[arg(long, env = "CAROM_DATABASE", value_name = "PATH", value_parser = [":memory:"])]
-    pub(crate) database: Option<String>,
+    /// A SQLite file, or :memory: to keep nothing [default: carom/carom.db in the user's data folder]
+    #[arg(long, env = "CAROM_DATABASE", value_name = "PATH", hide_env_values = true)]
+    pub(crate) database: Option<PathBuf>,
 
     /// The address at which players reach this server, for invitations
     #[arg(long, env = "CAROM_PUBLIC_URL", value_name = "URL", value_parser = web_address)]

@@ -1,7 +1,6 @@
 //! Starting the server's parts, and stopping them in order.
 
 use std::net::SocketAddr;
-use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Context;
@@ -11,7 +10,7 @@ use tokio::net::{TcpListener, TcpSocket};
 use crate::config::Config;
 use crate::hall::Hall;
 use crate::net::{self, Front};
-use crate::store::{MemoryStore, Store, now_unix_s};
+use crate::store::{self, now_unix_s};
 use crate::{announce, limits};
 
 const HOUSEKEEPING_PERIOD: Duration = Duration::from_secs(30);
@@ -21,7 +20,8 @@ const BACKLOG: u32 = 8192;
 
 /// Serves until `stop` resolves, then lets the rooms finish the commands in hand.
 pub(crate) async fn serve(config: &Config, stop: impl Future<Output = ()>) -> anyhow::Result<()> {
-    let store: Arc<dyn Store> = Arc::new(MemoryStore::default());
+    let store = store::open(config.database.as_deref())?;
+    allow_open_files(config.max_sockets);
     let listener = listen(config.listen, "--listen")?;
     let admin = config
         .admin_listen
@@ -69,6 +69,17 @@ fn listen(address: SocketAddr, flag: &str) -> anyhow::Result<TcpListener> {
         socket.listen(BACKLOG)
     };
     bind().with_context(|| format!("cannot listen on {address} (choose another address with {flag})"))
+}
+
+/// Many systems start a process with room for 1,024 open files, and allow it to ask for more.
+fn allow_open_files(max_sockets: u32) {
+    match rlimit::increase_nofile_limit(u64::from(max_sockets) + limits::HTTP_CONNECTIONS as u64) {
+        Ok(files) if files >= max_sockets.into() => {}
+        Ok(files) => {
+            tracing::warn!("the system allows {files} open files, which is fewer than --max-sockets")
+        }
+        Err(error) => tracing::warn!(%error, "the limit on open files could not be raised"),
+    }
 }
 
 fn record_metrics() -> anyhow::Result<PrometheusHandle> {

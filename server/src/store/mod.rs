@@ -1,15 +1,21 @@
 //! Where events are kept. A store knows rooms, numbers and bytes, and nothing of any game.
 
 mod memory;
+mod sqlite;
 
 use std::fmt::Debug;
+use std::path::Path;
+use std::sync::Arc;
 use std::time::SystemTime;
 
+use anyhow::{Context, ensure};
 use async_trait::async_trait;
 use bytes::Bytes;
 use carom_shared::protocol::{Code, MatchSummary, Refusal, RoomSummary};
 use carom_shared::room::{PlayerId, RecordId, RoomCode};
+use etcetera::BaseStrategy;
 pub(crate) use memory::MemoryStore;
+use sqlite::SqliteStore;
 
 use crate::limits;
 use crate::secret::SecretHash;
@@ -53,6 +59,31 @@ pub(crate) trait Store: Debug + Send + Sync {
 
     /// Deletes the rooms whose time is up at `now_unix_s`, and matches that ended before the other time.
     async fn sweep(&self, now_unix_s: u64, matches_before_unix_s: u64) -> Result<(), StoreError>;
+}
+
+/// Opens the store that `--database` names, or the default one.
+pub(crate) fn open(database: Option<&Path>) -> anyhow::Result<Arc<dyn Store>> {
+    let path = match database {
+        Some(path) if path == Path::new(":memory:") => {
+            tracing::info!("rooms are kept in memory, and are lost when the server stops");
+            return Ok(Arc::new(MemoryStore::default()));
+        }
+        Some(path) => path.to_owned(),
+        None => {
+            let folders =
+                etcetera::choose_base_strategy().context("there is no home folder; give --database")?;
+            folders.data_dir().join("carom").join("carom.db")
+        }
+    };
+    // Not quoted back, since a URL may hold a password.
+    ensure!(
+        !path.to_string_lossy().contains("://"),
+        "--database takes the path of a SQLite file, or :memory:"
+    );
+    let store =
+        SqliteStore::open(&path).with_context(|| format!("cannot use the database {}", path.display()))?;
+    tracing::info!("rooms are kept in {}", path.display());
+    Ok(Arc::new(store))
 }
 
 /// One room's next events, and what follows from them.

@@ -1,0 +1,72 @@
+//! Opening the database file: one server at a time, Carom's own, and brought up to this version.
+
+use std::fs::{self, File, TryLockError};
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::{bail, ensure};
+use rusqlite::Connection;
+use rusqlite_migration::{M, Migrations};
+
+/// Each is one format version. A released one is never edited.
+const MIGRATIONS: &[M<'_>] = &[M::up(include_str!("1.sql"))];
+/// "CRM1", in the file's header.
+const APPLICATION_ID: i32 = 0x4352_4d31;
+/// How long a commit waits for another program's lock.
+const BUSY_TIME: Duration = Duration::from_millis(250);
+
+pub(super) struct Opened {
+    pub(super) writer: Connection,
+    pub(super) reader: Connection,
+    /// The system frees it when the process ends, however that happens.
+    pub(super) lock: File,
+}
+
+pub(super) fn open(path: &Path) -> anyhow::Result<Opened> {
+    // SQLite would read a name such as `file:x` as a URI.
+    let path = std::path::absolute(path)?;
+    ensure!(!path.is_dir(), "it is a folder; name a file in it");
+    path.parent().map(fs::create_dir_all).transpose()?;
+    let mut writer = Connection::open(&path)?;
+    check_format(&writer)?;
+    let lock = lock(&path)?;
+
+    writer.busy_timeout(BUSY_TIME)?;
+    writer.set_prepared_statement_cache_capacity(32);
+    let journal: String = writer.pragma_update_and_check(None, "journal_mode", "wal", |row| row.get(0))?;
+    ensure!(journal == "wal", "its file system does not allow write-ahead logging");
+    // A commit is on the disk, not just in the system's cache, before it is announced.
+    writer.execute_batch("PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA foreign_keys = ON;")?;
+    writer.pragma_update(None, "application_id", APPLICATION_ID)?;
+    Migrations::from_slice(MIGRATIONS).to_latest(&mut writer)?;
+    Ok(Opened { writer, reader: Connection::open(&path)?, lock })
+}
+
+fn check_format(database: &Connection) -> anyhow::Result<()> {
+    let pragma = |name: &str| database.pragma_query_value(None, name, |row| row.get::<_, i32>(0));
+    let is_blank = pragma("schema_version")? == 0;
+    ensure!(
+        is_blank || pragma("application_id")? == APPLICATION_ID,
+        "it is another program's SQLite database"
+    );
+    let (version, newest) = (pragma("user_version")?, MIGRATIONS.len());
+    ensure!(
+        version <= newest as i32,
+        "it has format {version}, from a later version of Carom; this server reads up to {newest}"
+    );
+    Ok(())
+}
+
+/// On a file of its own, so that SQLite's locks stay free for a backup.
+fn lock(path: &Path) -> anyhow::Result<File> {
+    let mut name = path.canonicalize()?.into_os_string();
+    name.push("-lock");
+    let file = File::create(name)?;
+    match file.try_lock() {
+        Ok(()) => Ok(file),
+        Err(TryLockError::WouldBlock) => {
+            bail!("another carom-server is using it; stop that one, or choose another --database")
+        }
+        Err(TryLockError::Error(error)) => Err(error.into()),
+    }
+}
