@@ -21,6 +21,12 @@ impl Carom {
         Self(command)
     }
 
+    /// Aimed at a server. `words` may end in a flag whose value [`Carom::arg`] adds.
+    pub fn at(url: &str, words: &str) -> Self {
+        let (command, flags) = words.split_once(' ').unwrap_or((words, ""));
+        Self::new(&format!("{command} --server {url} {flags}"))
+    }
+
     pub fn arg(mut self, arg: impl AsRef<OsStr>) -> Self {
         self.0.arg(arg);
         self

@@ -2,6 +2,7 @@
 
 mod carom;
 mod proxy;
+mod seat;
 mod server;
 mod socket;
 
@@ -11,6 +12,7 @@ use std::time::Duration;
 pub use carom::{Carom, Finished, Running};
 pub use carom_shared::protocol::Encoding;
 pub use proxy::{Fate, Proxy, Way};
+pub use seat::RawSeat;
 pub use server::{Answer, TestServer};
 pub use socket::{RawSocket, token};
 pub use tempfile::tempdir;

@@ -59,7 +59,7 @@ impl Proxy {
 
     /// A `carom` command aimed at this proxy.
     pub fn carom(&self, words: &str) -> Carom {
-        Carom::new(words).arg("--server").arg(&self.url)
+        Carom::at(&self.url, words)
     }
 }
 

@@ -2,10 +2,10 @@
 
 use std::process::{ExitStatus, Stdio};
 
-use serde_json::Value;
+use serde_json::{Value, json};
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
 use tokio::net::TcpStream;
-use tokio::process::Child;
+use tokio::process::{Child, Command};
 
 use crate::{Carom, Encoding, RawSocket, binary, expect};
 
@@ -77,13 +77,25 @@ impl TestServer {
         self.child.kill().await.expect("the server can be killed");
     }
 
+    /// `name` is as `kill` takes it, such as `TERM`.
+    pub async fn signal(&self, name: &str) {
+        let status = Command::new("kill").args(["-s", name, &self.pid().to_string()]).status().await;
+        assert!(status.expect("kill runs").success());
+    }
+
+    /// The room as a new spectator sees it.
+    pub async fn snapshot(&self, room: &str) -> Value {
+        let hello = json!({ "protocol": 1, "type": "watch", "room": room });
+        self.socket(Encoding::Json).await.ask(hello).await["snapshot"].take()
+    }
+
     pub async fn exit_status(&mut self) -> ExitStatus {
         expect("the server to stop", self.child.wait()).await.expect("the server can be waited for")
     }
 
     /// A `carom` command aimed at this server.
     pub fn carom(&self, words: &str) -> Carom {
-        Carom::new(words).arg("--server").arg(self.url())
+        Carom::at(&self.url(), words)
     }
 
     pub async fn socket(&self, encoding: Encoding) -> RawSocket {

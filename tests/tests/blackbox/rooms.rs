@@ -1,7 +1,6 @@
 //! `carom create` and `carom bot`.
 
-use carom_shared::protocol::VERSION;
-use carom_tests::{Carom, Encoding, TestServer};
+use carom_tests::{Carom, TestServer};
 use serde_json::{Value, json};
 use tokio::net::TcpSocket;
 
@@ -15,18 +14,13 @@ async fn create(server: &TestServer, flags: &str) -> String {
     room.to_owned()
 }
 
-async fn snapshot(server: &TestServer, room: &str) -> Value {
-    let hello = json!({ "protocol": VERSION, "type": "watch", "room": room });
-    server.socket(Encoding::Json).await.ask(hello).await["snapshot"].take()
-}
-
 #[tokio::test]
 async fn every_flag_reaches_the_room() {
     let server = TestServer::start().await;
     let flags = "--seats 2v2 --public --ai 1:easy --ai 3:hard:100 --table match --required-cushions 2 --garak 1 \
                  --no-opponent-foul --foul-penalty --finishing-shots 3 --clock-s 40 --cue-error --real-time \
                  --no-aim-line";
-    let state = snapshot(&server, &create(&server, flags).await).await;
+    let state = server.snapshot(&create(&server, flags).await).await;
     let rules = json!({
         "game": "four-ball", "table": "match", "required_cushions": 2, "garak": 1, "opponent_foul": false,
         "foul_penalty": true, "finishing_shots": 3, "clock_s": 40, "cue_error": true, "real_time": true,
@@ -42,7 +36,7 @@ async fn every_flag_reaches_the_room() {
         players.map(|ai| json!([ai["seat"], ai["ai_level"], ai["setup"]["target"]])).collect();
     assert_eq!(seats, [json!([1, "easy", 30]), json!([3, "hard", 100])]);
 
-    let plain = snapshot(&server, &create(&server, "").await).await;
+    let plain = server.snapshot(&create(&server, "").await).await;
     assert_eq!(plain["rules"], json!(carom_shared::carom::Rules::default()));
     assert_eq!((&plain["charter"]["access"], &plain["players"]), (&json!("private"), &json!([])));
 }

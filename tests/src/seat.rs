@@ -1,0 +1,55 @@
+//! A raw socket that holds a seat.
+
+use serde_json::{Value, json};
+
+use crate::{Encoding, RawSocket, TestServer, token};
+
+#[derive(Debug)]
+pub struct RawSeat {
+    pub socket: RawSocket,
+    pub token: String,
+    pub welcome: Value,
+    last_n: u64,
+}
+
+impl RawSeat {
+    /// `hello` needs no protocol or token.
+    pub async fn enter(server: &TestServer, encoding: Encoding, mut hello: Value) -> Self {
+        let (mut socket, token) = (server.socket(encoding).await, token());
+        (hello["protocol"], hello["token"]) = (json!(1), json!(token));
+        let welcome = socket.ask(hello).await;
+        assert_eq!(welcome["type"], "welcome", "{welcome}");
+        Self { socket, token, welcome, last_n: 0 }
+    }
+
+    /// Two people whose match has just started. The first is to shoot.
+    pub async fn pair(server: &TestServer, encoding: Encoding) -> [Self; 2] {
+        let player = |name: &str| json!({ "name": name, "ready": true });
+        let first = Self::enter(server, encoding, json!({ "type": "create", "player": player("A") })).await;
+        let join = json!({ "type": "join", "room": first.room(), "player": player("B") });
+        let mut pair = [first, Self::enter(server, encoding, join).await];
+        for seat in &mut pair {
+            seat.socket.receive_where(|message| message["room"]["type"] == "started").await;
+        }
+        pair
+    }
+
+    pub fn room(&self) -> &str {
+        self.welcome["room"].as_str().expect("a welcome names its room")
+    }
+
+    /// Numbers and sends `{"room": ...}` or `{"game": ...}`, and gives the answer to it.
+    pub async fn command(&mut self, mut command: Value) -> Value {
+        self.last_n += 1;
+        (command["type"], command["n"]) = (json!("command"), json!(self.last_n));
+        self.socket.send(command).await;
+        let by = json!({ "player": self.welcome["player"], "n": self.last_n });
+        self.socket.receive_where(|message| message["by"] == by || message["n"] == by["n"]).await
+    }
+
+    /// A soft shot into the open table, which ends the inning.
+    pub async fn miss(&mut self, turn: u64) -> Value {
+        let shot = json!({ "aim_mdeg": 180_000, "power_permille": 10 });
+        self.command(json!({ "game": { "type": "shoot", "turn": turn, "shot": shot } })).await
+    }
+}
