@@ -131,3 +131,17 @@ async fn a_bad_line_is_named_and_the_rest_are_answered() {
         assert!(answer["error"].as_str().unwrap().contains(cause), "{answer} lacks {cause}");
     }
 }
+
+#[tokio::test]
+async fn a_count_may_be_written_as_a_float() {
+    let answer = |counts: &str| {
+        Carom::new("simulate").feed(format!(r#"{{{counts},"shot":{{"aim_deg":5.481,"top":0.5}}}}"#))
+    };
+    let plain = answer(r#""target":40,"garak":1,"required_cushions":2"#).await.succeeded();
+    assert_eq!(plain.json_lines()[0]["reason"], "too-few-cushions-first");
+    let floats = answer(r#""target":40.0,"garak":1.0,"required_cushions":2.0"#).await.succeeded();
+    assert_eq!(floats.stdout, plain.stdout);
+    answer(r#""garak":1.5"#).await.failed(1, "1.5 is not a whole number");
+    answer(r#""garak":-1"#).await.failed(1, "-1 is not a whole number");
+    answer(r#""garak":256"#).await.failed(1, "garak must be from 0 to 2");
+}

@@ -26,9 +26,9 @@ struct Unchecked {
     game: Option<Discipline>,
     table: Option<Table>,
     cue_ball: Option<Ball>,
-    target: Option<u32>,
-    required_cushions: Option<u8>,
-    garak: Option<u8>,
+    target: Option<Whole>,
+    required_cushions: Option<Whole>,
+    garak: Option<Whole>,
     opponent_foul: Option<bool>,
     opening: Option<bool>,
     balls: Option<Places>,
@@ -44,6 +44,29 @@ struct Unchecked {
     _clock_s: Option<IgnoredAny>,
 }
 
+/// A count, which a program that keeps numbers as floats writes as `30.0`.
+#[derive(Debug, Clone, Copy, Deserialize)]
+#[serde(try_from = "f64")]
+struct Whole(u32);
+
+impl Whole {
+    /// One too large to hold is still out of the rules' range, which they report.
+    fn cushions(self) -> u8 {
+        self.0.try_into().unwrap_or(u8::MAX)
+    }
+}
+
+impl TryFrom<f64> for Whole {
+    type Error = String;
+
+    fn try_from(number: f64) -> Result<Self, String> {
+        let is_whole = number >= 0.0 && number.fract() == 0.0;
+        is_whole
+            .then_some(Self(number as u32))
+            .ok_or_else(|| format!("{number} is not a whole number from 0 up"))
+    }
+}
+
 impl Request {
     pub(super) fn read(line: &[u8]) -> Result<Self, RequestError> {
         // serde would take an array's items for the fields, in order.
@@ -53,10 +76,11 @@ impl Request {
         let request: Unchecked = Encoding::Json.decode(line)?;
         let mut rules = Rules::of(request.game.unwrap_or_default());
         let (game, table) = (rules.game, request.table.unwrap_or_default());
-        let target = request.target.unwrap_or(game.default_target());
+        let target = request.target.map_or(game.default_target(), |target| target.0);
         if game == Discipline::FourBall {
-            rules.required_cushions = request.required_cushions.unwrap_or(rules.required_cushions);
-            rules.garak = request.garak.unwrap_or(rules.garak);
+            rules.required_cushions =
+                request.required_cushions.map_or(rules.required_cushions, Whole::cushions);
+            rules.garak = request.garak.map_or(rules.garak, Whole::cushions);
             rules.opponent_foul = request.opponent_foul.unwrap_or(rules.opponent_foul);
             rules.check()?;
             game.check_target(target)?;
