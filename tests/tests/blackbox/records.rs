@@ -61,6 +61,12 @@ async fn a_damaged_record_fails_by_cause() {
         *altered[index].pointer_mut(pointer).unwrap() = forged;
         text(&altered)
     };
+    let seq = record[1]["seq"].as_u64().unwrap();
+    let mut false_start = [
+        record[1].clone(),
+        json!({ "seq": seq - 1, "at_ms": record[1]["at_ms"], "room": { "type": "reopened" } }),
+    ];
+    false_start[0]["seq"] = json!(seq - 2);
     let loser = record[last]["room"]["outcome"]["ranking"][1].clone();
     for (damaged, cause) in [
         (String::new(), "the record is empty"),
@@ -71,6 +77,9 @@ async fn a_damaged_record_fails_by_cause() {
         (text(&record[..3]) + &text(&record[4..]), "shot 2 (line 4) differs"),
         (text(&record) + &text(&record[last..]), "goes on after the end"),
         (text(&record[..2]) + &"x".repeat(2 << 20), "line 3 is longer than"),
+        (with(4, "/game/shot/power_permille", json!(5000)), "shot 3 (line 5) differs"),
+        (with(4, "/game/digest", json!("altered")), "shot 3 (line 5) differs"),
+        (text(&record[..1]) + &text(&false_start) + &text(&record[1..]), "line 3: the record stops before"),
         (with(last, "/room/outcome/winner", loser), "winner is given as"),
         (with(0, "/kind", json!("darts\u{1b}")), r#""darts\u{1b}", a game that this release does not know"#),
         (with(0, "/carom_record", json!(99)), "upgrade"),
@@ -78,6 +87,17 @@ async fn a_damaged_record_fails_by_cause() {
         assert_eq!(verify(damaged).await.failed(1, cause).stdout, "");
     }
     Carom::new("verify no-such-file.jsonl").run().await.failed(1, "cannot open no-such-file.jsonl");
+}
+
+#[tokio::test]
+async fn a_record_that_a_closed_pipe_prevents_is_a_failure() {
+    let (server, folder) = (TestServer::start().await, tempdir().unwrap());
+    let path = folder.path().join("match.jsonl");
+    let mut bots = server.carom("bots --targets 500,500 --pace-ms 50 --json --save").arg(&path).spawn();
+    bots.read_json().await;
+    bots.close_stdout();
+    bots.finish().await.failed(1, "nothing was saved");
+    assert!(!path.exists());
 }
 
 #[tokio::test]

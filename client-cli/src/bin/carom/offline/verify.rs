@@ -12,6 +12,7 @@ use carom_shared::games::{self, WithGame};
 use carom_shared::record::{Header, Replay};
 use carom_shared::room::{Change, Event, Play};
 use clap::Args;
+use serde_json::Value;
 
 use crate::input::{Line, Lines, without_line_number};
 use crate::output::{self, counted};
@@ -57,8 +58,14 @@ impl WithGame for Events {
                 0 => format!("line {}", lines.number()),
                 _ => format!("line {}, after shot {shot_count}", lines.number()),
             };
-            let event = Replay::<G>::read(&line)
-                .map_err(|error| anyhow!("{}: {}", place(shot_count), without_line_number(error)))?;
+            let event = Replay::<G>::read(&line).map_err(|error| {
+                let error = without_line_number(error);
+                if claims_to_be_a_shot(&line) {
+                    anyhow!("shot {} (line {}) differs: {error}", shot_count + 1, lines.number())
+                } else {
+                    anyhow!("{}: {error}", place(shot_count))
+                }
+            })?;
             event_count += 1;
             shot_count += u64::from(is_shot(&event));
             match replay.step(&event) {
@@ -87,6 +94,11 @@ impl WithGame for Events {
 
 fn is_shot<G: Game>(event: &Event<G>) -> bool {
     matches!((&event.change as &dyn Any).downcast_ref(), Some(Change::<Match>::Game(MatchEvent::Shot(_))))
+}
+
+/// For a line that is no event, such as a shot with a value out of range.
+fn claims_to_be_a_shot(line: &str) -> bool {
+    serde_json::from_str::<Value>(line).is_ok_and(|event| event["game"]["type"] == "shot")
 }
 
 fn next_line(lines: &mut Lines) -> anyhow::Result<Option<String>> {

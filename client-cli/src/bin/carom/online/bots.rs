@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, bail, ensure};
 use carom_cli::{Client, Server, new_token};
 use carom_shared::Dice;
 use carom_shared::carom::Rules;
@@ -16,6 +16,7 @@ use super::commentary::{Commentary, last_match};
 use super::seat::{self, PlayFlags, Seat};
 use super::targets::Targets;
 use crate::flags::{RuleFlags, ServerFlags};
+use crate::output::ReaderGone;
 
 const NAMES: [&str; 4] = ["Ara", "Bom", "Chan", "Duri"];
 
@@ -54,7 +55,13 @@ impl Bots {
         });
         let played = played.await;
         join_all(seats.into_iter().map(seat::leave)).await;
-        played
+        match (played, &self.save) {
+            // The match was given up, so a status of 0 would promise a file that is not there.
+            (Err(error), Some(path)) if error.is::<ReaderGone>() => {
+                bail!("{error} before the match ended, so nothing was saved to {}", path.display())
+            }
+            (played, _) => played,
+        }
     }
 
     async fn seat_all(&self, server: &Server, rules: Rules, seats: &mut Vec<Seat>) -> anyhow::Result<()> {
@@ -100,6 +107,7 @@ impl Bots {
             None => Ok(()),
         };
         let ended = commentary.end(state, mismatches);
+        let ended = ended.or_else(|error| if error.is::<ReaderGone>() { Ok(()) } else { Err(error) });
         saved.and(seat::ensure_agreement(mismatches)).and(ended)
     }
 }
