@@ -11,7 +11,7 @@ use super::passing::Passing;
 use super::pressing::Unparted;
 use super::vector::{Vector, smaller};
 use super::{cue, impact};
-use crate::carom::{Ball, Cushion, Layout, Shot, Touch};
+use crate::carom::{Ball, Cushion, Layout, Places, Shot, Touch};
 
 /// Arrays of four are in the order of [`Ball::ALL`].
 pub(super) struct Engine {
@@ -35,6 +35,10 @@ const PAIRS: [[usize; 2]; 6] = [[0, 1], [0, 2], [0, 3], [1, 2], [1, 3], [2, 3]];
 /// For each ball, the other balls and the pairs that it makes with them.
 const PARTNERS: [[(usize, usize); 3]; 4] =
     [[(1, 0), (2, 1), (3, 2)], [(0, 0), (2, 3), (3, 4)], [(0, 1), (1, 3), (3, 5)], [(0, 2), (1, 4), (2, 5)]];
+
+/// Rounding must not shift a ball that stayed, so a move below the first of these is undone. Undoing one
+/// ball's and not its neighbour's can deepen an overlap that was only just legal; then the next is tried.
+const STAYED_MM: [f64; 3] = [1000.0 * TOUCHING_MM, 0.0, 0.001];
 
 pub(super) trait Observer {
     fn leg(&mut self, _ball: Ball, _leg: &Leg) {}
@@ -108,13 +112,19 @@ impl Engine {
 
     /// Where the balls that started on `start` are now.
     pub(super) fn rest(&self, start: &Layout) -> Layout {
+        let places = |stayed_mm| self.places(start, stayed_mm);
+        let legal = STAYED_MM.into_iter().find_map(|mm| Layout::new(start.table(), places(mm)).ok());
+        legal.unwrap_or_else(|| Layout::trusted(start.table(), places(0.0)))
+    }
+
+    /// A coordinate that has changed by less than `stayed_mm` keeps its value from `start`.
+    fn places(&self, start: &Layout, stayed_mm: f64) -> Places {
         let places = start.balls_mm().iter().map(|(ball, start_mm)| {
             let now_mm = self.frame.cornered(self.legs[ball as usize].place_at(self.now_s));
-            // Rounding must not shift a ball that stayed, or deepen an overlap that was only just legal.
-            let stayed = |axis: usize| (now_mm[axis] - start_mm[axis]).abs() < 1000.0 * TOUCHING_MM;
+            let stayed = |axis: usize| (now_mm[axis] - start_mm[axis]).abs() < stayed_mm;
             (ball, [0, 1].map(|axis| if stayed(axis) { start_mm[axis] } else { now_mm[axis] }))
         });
-        Layout::trusted(start.table(), places.collect())
+        places.collect()
     }
 
     /// At one instant, meetings come before ends of legs, and lower balls before higher ones.
