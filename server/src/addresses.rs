@@ -1,6 +1,6 @@
 //! Who a connection is from, and how much one address may use.
 
-use std::net::{IpAddr, Ipv6Addr};
+use std::net::{IpAddr, Ipv6Addr, SocketAddr};
 use std::sync::Arc;
 
 use axum::http::HeaderMap;
@@ -56,7 +56,7 @@ impl Addresses {
     pub(crate) fn client(&self, peer: IpAddr, headers: &HeaderMap) -> Address {
         let lists =
             headers.get_all("x-forwarded-for").iter().rev().map(|value| value.to_str().unwrap_or_default());
-        let mut hops = lists.flat_map(|list| list.rsplit(',')).map_while(|hop| hop.trim().parse().ok());
+        let mut hops = lists.flat_map(|list| list.rsplit(',')).map_while(|hop| ip_of(hop.trim()));
         let mut client = peer;
         while self.is_proxy(client)
             && let Some(hop) = hops.next()
@@ -106,6 +106,11 @@ impl Addresses {
     fn is_proxy(&self, ip: IpAddr) -> bool {
         self.trusted_proxies.iter().any(|net| net.contains(&ip.to_canonical()))
     }
+}
+
+/// Some proxies add the client's port.
+fn ip_of(hop: &str) -> Option<IpAddr> {
+    hop.parse().or_else(|_| hop.parse().map(|address: SocketAddr| address.ip())).ok()
 }
 
 fn too_many(code: Code, most: u32, what: &str) -> Refusal {

@@ -10,6 +10,11 @@ pub(crate) fn started(address: SocketAddr, admin: Option<SocketAddr>) {
     if let Some(admin) = admin {
         writeln!(out, "Admin on http://{admin}").ok();
     }
+    if let Some(admin) = admin.filter(|admin| !admin.ip().is_loopback()) {
+        tracing::warn!(
+            "the controls ask for no password: whoever can reach {admin} can enter or close any room"
+        );
+    }
     if address.ip().is_loopback() {
         let everywhere = SocketAddr::from((Ipv4Addr::UNSPECIFIED, address.port()));
         tracing::info!(

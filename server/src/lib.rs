@@ -20,6 +20,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 use tracing::level_filters::LevelFilter;
+use tracing::subscriber::set_global_default;
 use tracing_subscriber::EnvFilter;
 
 use crate::config::Config;
@@ -30,6 +31,10 @@ pub fn main() -> ExitCode {
     start_log(config.log_json);
     match run(&config) {
         Ok(()) => ExitCode::SUCCESS,
+        Err(error) if config.log_json => {
+            tracing::error!("{error:#}");
+            ExitCode::FAILURE
+        }
         Err(error) => {
             eprintln!("carom-server: {error:#}");
             ExitCode::FAILURE
@@ -49,17 +54,22 @@ fn start_log(as_json: bool) {
         .with_writer(std::io::stderr)
         .with_target(false)
         .log_internal_errors(false);
-    if as_json {
-        log.json().flatten_event(true).with_span_list(false).init();
+    // Not `init`, which would also take in the `log` crate's records. tungstenite's quote whole frames,
+    // tokens and passwords included.
+    let started = if as_json {
+        set_global_default(log.json().flatten_event(true).with_span_list(false).finish())
     } else {
-        log.with_ansi(std::io::stderr().is_terminal()).init();
-    }
+        set_global_default(log.with_ansi(std::io::stderr().is_terminal()).finish())
+    };
+    started.expect("the log is started once");
 }
 
 /// Listens from now on, so that a signal just after start-up is not missed.
 #[cfg(unix)]
 fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
     use tokio::signal::unix::{SignalKind, signal};
+    // Caught from here on, so that a limit on file size fails a write as a full disk does.
+    drop(signal(SignalKind::from_raw(libc::SIGXFSZ))?);
     let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
     Ok(async move {
         tokio::select! {

@@ -1,6 +1,8 @@
 //! The harness of the black-box tests. It runs the real binaries, on loopback only.
 
 mod carom;
+mod http;
+mod nginx;
 mod proxy;
 mod seat;
 mod server;
@@ -11,14 +13,18 @@ use std::time::Duration;
 
 pub use carom::{Carom, Finished, Running};
 pub use carom_shared::protocol::Encoding;
+pub use http::{Answer, request};
+pub use nginx::Nginx;
 pub use proxy::{Fate, Proxy, Way};
 pub use seat::RawSeat;
-pub use server::{Answer, TestServer};
+pub use server::TestServer;
 pub use socket::{RawSocket, token};
 pub use tempfile::tempdir;
 
 /// Both forms of the protocol.
 pub const ENCODINGS: [Encoding; 2] = [Encoding::MessagePack, Encoding::Json];
+
+const FREE_PORT: &str = "127.0.0.1:0";
 
 /// Turns a hang into a failure. Nothing that works comes near it, even on a busy machine.
 const HANG: Duration = Duration::from_secs(120);
@@ -26,6 +32,21 @@ const HANG: Duration = Duration::from_secs(120);
 /// Waits for something that must happen.
 pub async fn expect<T>(what: &str, future: impl Future<Output = T>) -> T {
     tokio::time::timeout(HANG, future).await.unwrap_or_else(|_| panic!("waited in vain for {what}"))
+}
+
+/// Waits for something that must happen and that nothing announces.
+pub async fn poll(what: &str, mut has_happened: impl AsyncFnMut() -> bool) {
+    let polling = async {
+        while !has_happened().await {
+            tokio::time::sleep(Duration::from_millis(20)).await;
+        }
+    };
+    expect(what, polling).await;
+}
+
+/// A number that a variable may raise, for a longer run.
+pub fn count_from(variable: &str, default: u64) -> u64 {
+    std::env::var(variable).map_or(default, |count| count.parse().expect("the variable holds a count"))
 }
 
 /// One of the workspace's binaries, with none of the developer's own `CAROM_*` settings.

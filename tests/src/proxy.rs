@@ -45,7 +45,7 @@ impl Proxy {
         server: &TestServer,
         meddle: impl FnMut(Way, &mut Value) -> Fate + Send + 'static,
     ) -> Self {
-        let listener = TcpListener::bind("127.0.0.1:0").await.expect("a free port");
+        let listener = TcpListener::bind(crate::FREE_PORT).await.expect("a free port");
         let url = format!("http://{}", listener.local_addr().expect("it is bound"));
         let (upstream, meddler): (_, Meddler) = (server.address.clone(), Arc::new(Mutex::new(meddle)));
         let task = tokio::spawn(async move {

@@ -16,8 +16,8 @@ impl RawSeat {
     /// `hello` needs no protocol or token.
     pub async fn enter(server: &TestServer, encoding: Encoding, mut hello: Value) -> Self {
         let (mut socket, token) = (server.socket(encoding).await, token());
-        (hello["protocol"], hello["token"]) = (json!(1), json!(token));
-        let welcome = socket.ask(hello).await;
+        hello["token"] = json!(token);
+        let welcome = socket.greet(hello).await;
         assert_eq!(welcome["type"], "welcome", "{welcome}");
         Self { socket, token, welcome, last_n: 0 }
     }
@@ -45,6 +45,14 @@ impl RawSeat {
         self.socket.send(command).await;
         let by = json!({ "player": self.welcome["player"], "n": self.last_n });
         self.socket.receive_where(|message| message["by"] == by || message["n"] == by["n"]).await
+    }
+
+    /// Resigns, and gives the path of the match's record.
+    pub async fn resign(&mut self, server: &TestServer) -> String {
+        let record = server.snapshot(self.room()).await["play"]["lineup"]["record"].take();
+        self.command(json!({ "room": { "type": "resign" } })).await;
+        self.socket.receive_where(|message| message["room"]["type"] == "ended").await;
+        format!("/matches/{}", record.as_str().expect("a match has begun"))
     }
 
     /// A soft shot into the open table, which ends the inning.

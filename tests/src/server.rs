@@ -3,33 +3,21 @@
 use std::process::{ExitStatus, Stdio};
 
 use serde_json::{Value, json};
-use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
-use tokio::net::TcpStream;
+use tokio::io::{AsyncBufReadExt, BufReader};
 use tokio::process::{Child, Command};
+use tokio::task::JoinHandle;
 
-use crate::{Carom, Encoding, RawSocket, binary, expect};
+use crate::{Answer, Carom, Encoding, FREE_PORT, RawSocket, binary, expect, request};
 
 /// Killed when dropped. Its log goes to the test's captured output.
 #[derive(Debug)]
 pub struct TestServer {
     child: Child,
+    flags: Vec<String>,
+    log: JoinHandle<String>,
     /// `host:port`.
     pub address: String,
-}
-
-/// An HTTP answer.
-#[derive(Debug)]
-pub struct Answer {
-    pub status: u16,
-    /// The status line and the headers.
-    pub head: String,
-    pub body: String,
-}
-
-impl Answer {
-    pub fn json(&self) -> Value {
-        serde_json::from_str(&self.body).unwrap_or_else(|error| panic!("{error}: {self:?}"))
-    }
+    admin_address: Option<String>,
 }
 
 impl TestServer {
@@ -38,30 +26,66 @@ impl TestServer {
         Self::with_flags(&["--no-address-limits"]).await
     }
 
+    /// The same, with an admin port.
+    pub async fn with_admin(flags: &[&str]) -> Self {
+        Self::with_flags(&[&["--no-address-limits", "--admin-listen", FREE_PORT], flags].concat()).await
+    }
+
     /// On a free port and in memory, unless `flags` name `--listen` or `--database`.
     pub async fn with_flags(flags: &[&str]) -> Self {
+        Self::launch(flags, "info").await.unwrap_or_else(|log| panic!("the server did not start: {log}"))
+    }
+
+    /// Gives the log of a server that refuses to start.
+    pub async fn launch(flags: &[&str], log_level: &str) -> Result<Self, String> {
         let mut command = binary("carom-server");
-        for default in [["--listen", "127.0.0.1:0"], ["--database", ":memory:"]] {
-            if !flags.contains(&default[0]) {
-                command.args(default);
-            }
-        }
+        command.env("CAROM_LISTEN", FREE_PORT).env("CAROM_DATABASE", ":memory:").env("RUST_LOG", log_level);
         command.args(flags).stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
         let mut child = command.spawn().expect("the server starts");
-        let mut log = BufReader::new(child.stderr.take().expect("piped")).lines();
-        let logger = tokio::spawn(async move {
-            while let Ok(Some(line)) = log.next_line().await {
+        let mut lines = BufReader::new(child.stderr.take().expect("piped")).lines();
+        let log = tokio::spawn(async move {
+            let mut log = String::new();
+            while let Ok(Some(line)) = lines.next_line().await {
                 eprintln!("server: {line}");
+                log.extend([&line, "\n"]);
             }
+            log
         });
-        let mut banner = String::new();
-        let mut stdout = BufReader::new(child.stdout.as_mut().expect("piped"));
-        expect("the server's address", stdout.read_line(&mut banner)).await.expect("the banner is text");
-        let Some(address) = banner.trim_end().strip_prefix("Listening on http://") else {
-            let _ = expect("the server's last words", logger).await;
-            panic!("the server printed {banner:?} in place of its address");
+        let mut banner = BufReader::new(child.stdout.take().expect("piped")).lines();
+        let mut address_after = async |words: &str| {
+            let line =
+                expect("the server's address", banner.next_line()).await.expect("the banner is text")?;
+            Some(line.strip_prefix(words).expect("the banner names an address").to_owned())
         };
-        Self { address: address.to_owned(), child }
+        let Some(address) = address_after("Listening on http://").await else {
+            assert!(!child.wait().await.expect("the server can be waited for").success());
+            return Err(log.await.expect("the log is read"));
+        };
+        let admin_address =
+            if flags.contains(&"--admin-listen") { address_after("Admin on http://").await } else { None };
+        Ok(Self {
+            child,
+            flags: flags.iter().map(|flag| flag.to_string()).collect(),
+            log,
+            address,
+            admin_address,
+        })
+    }
+
+    /// Ends it with a signal, starts another with the same flags and port, and says how the first ended.
+    pub async fn restart(&mut self, signal: &str) -> ExitStatus {
+        self.signal(signal).await;
+        let (status, flags) = (self.exit_status().await, std::mem::take(&mut self.flags));
+        let same_port = flags.iter().map(String::as_str).chain(["--listen", &self.address]);
+        *self = Self { flags: flags.clone(), ..Self::with_flags(&same_port.collect::<Vec<_>>()).await };
+        status
+    }
+
+    /// Stops it cleanly, and gives its whole log.
+    pub async fn stop(mut self) -> String {
+        self.signal("TERM").await;
+        assert!(self.exit_status().await.success());
+        self.log.await.expect("the log is read")
     }
 
     pub fn url(&self) -> String {
@@ -102,16 +126,25 @@ impl TestServer {
         RawSocket::connect(&self.address, encoding).await
     }
 
-    /// Speaks HTTP/1.0, whose body simply runs to the end of the stream.
     pub async fn get(&self, path: &str, headers: &[&str]) -> Answer {
-        let headers: String = headers.iter().map(|header| format!("{header}\r\n")).collect();
-        let request = format!("GET {path} HTTP/1.0\r\nHost: {}\r\n{headers}\r\n", self.address);
-        let mut stream = TcpStream::connect(&self.address).await.expect("the server listens");
-        stream.write_all(request.as_bytes()).await.expect("the server reads");
-        let mut text = String::new();
-        expect("an HTTP answer", stream.read_to_string(&mut text)).await.expect("the answer is text");
-        let (head, body) = text.split_once("\r\n\r\n").expect("the answer has a head");
-        let status = head.split(' ').nth(1).and_then(|code| code.parse().ok()).expect("a status line");
-        Answer { status, head: head.to_owned(), body: body.to_owned() }
+        request(&self.address, &format!("GET {path}"), headers).await
+    }
+
+    /// `line` is a method and a path.
+    pub async fn admin(&self, line: &str, headers: &[&str]) -> Answer {
+        request(self.admin_address.as_ref().expect("the server has an admin port"), line, headers).await
+    }
+
+    /// `series` is a name with any labels, as Prometheus writes them.
+    pub async fn metric(&self, series: &str) -> Option<f64> {
+        let metrics = self.admin("GET /metrics", &[]).await.body;
+        metrics.lines().find_map(|line| line.strip_prefix(series)?.strip_prefix(' ')?.parse().ok())
+    }
+
+    /// Sends a hello, which needs no protocol or token, and gives the socket and its answer.
+    pub async fn greet(&self, hello: Value, headers: &[(&str, &str)]) -> (RawSocket, Value) {
+        let mut socket = RawSocket::open(&self.address, Encoding::Json, headers).await.expect("a WebSocket");
+        let answer = socket.greet(hello).await;
+        (socket, answer)
     }
 }

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use futures_util::{SinkExt, StreamExt};
 use serde_json::Value;
 use tokio::net::TcpStream;
-use tokio_tungstenite::tungstenite::{ClientRequestBuilder, Message};
+use tokio_tungstenite::tungstenite::{ClientRequestBuilder, Error, Message};
 use tokio_tungstenite::{MaybeTlsStream, WebSocketStream, connect_async_with_config};
 
 use crate::{Encoding, expect};
@@ -25,10 +25,45 @@ pub struct RawSocket {
 impl RawSocket {
     /// `address` is `host:port`.
     pub async fn connect(address: &str, encoding: Encoding) -> Self {
+        Self::open(address, encoding, &[]).await.expect("the server takes the socket")
+    }
+
+    /// Gives the HTTP status of a refusal.
+    pub async fn open(address: &str, encoding: Encoding, headers: &[(&str, &str)]) -> Result<Self, u16> {
         let uri = format!("ws://{address}/ws").parse().expect("a well-formed address");
         let request = ClientRequestBuilder::new(uri).with_sub_protocol(encoding.subprotocol());
-        let connected = expect("a WebSocket", connect_async_with_config(request, None, true)).await;
-        Self { stream: connected.expect("the server takes the socket").0, encoding }
+        let request =
+            headers.iter().fold(request, |request, (name, value)| request.with_header(*name, *value));
+        match expect("a WebSocket", connect_async_with_config(request, None, true)).await {
+            Ok((stream, _)) => Ok(Self { stream, encoding }),
+            Err(Error::Http(answer)) => Err(answer.status().as_u16()),
+            Err(error) => panic!("no WebSocket: {error}"),
+        }
+    }
+
+    /// `hello` needs no protocol or token.
+    pub async fn greet(&mut self, mut hello: Value) -> Value {
+        hello["protocol"] = 1.into();
+        if hello["token"].is_null() {
+            hello["token"] = token().into();
+        }
+        // A full server hangs up without reading, and its answer is there all the same.
+        self.try_send(hello).await;
+        self.receive().await
+    }
+
+    /// False once the other end has gone.
+    pub async fn try_send(&mut self, message: Value) -> bool {
+        self.stream.send(frame(self.encoding, &message)).await.is_ok()
+    }
+
+    /// Reads on to the close frame, and gives its code.
+    pub async fn close_code(&mut self) -> Option<u16> {
+        loop {
+            if let Message::Close(frame) = expect("a close frame", self.stream.next()).await?.ok()? {
+                return Some(frame?.code.into());
+            }
+        }
     }
 
     pub async fn send(&mut self, message: Value) {

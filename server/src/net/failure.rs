@@ -1,7 +1,7 @@
 //! A refusal as an HTTP response.
 
 use axum::Json;
-use axum::http::StatusCode;
+use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use carom_shared::protocol::{Code, Refusal};
 use carom_shared::room::IdError;
@@ -23,7 +23,8 @@ impl IntoResponse for Failure {
             (Code::MALFORMED, StatusCode::BAD_REQUEST),
         ];
         let status = statuses.into_iter().find(|(code, _)| *code == self.0.code).map(|(_, status)| status);
-        (status.unwrap_or(StatusCode::SERVICE_UNAVAILABLE), Json(self.0)).into_response()
+        let retry = self.0.retry_after_ms.map(|wait_ms| [(header::RETRY_AFTER, wait_ms.div_ceil(1000))]);
+        (status.unwrap_or(StatusCode::SERVICE_UNAVAILABLE), retry, Json(self.0)).into_response()
     }
 }
 

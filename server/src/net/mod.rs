@@ -12,6 +12,8 @@ use std::sync::Arc;
 pub(crate) use accept::accept;
 pub(crate) use admin::admin_routes;
 use axum::Router;
+use axum::extract::State;
+use axum::http::StatusCode;
 use axum::routing::get;
 use carom_shared::protocol::SOCKET_PATH;
 use tokio::sync::Semaphore;
@@ -50,8 +52,15 @@ pub(crate) fn player_routes(front: Arc<Front>) -> Router {
             "/",
             get("This is a Carom server. Try: carom bots --server <this address> --targets 30+50,40+60\n"),
         )
-        .route("/healthz", get("ok\n"))
+        .route("/healthz", get(health))
         .route(SOCKET_PATH, get(upgrade::upgrade))
         .nest("/api", api::routes(front.clone()))
         .with_state(front)
+}
+
+async fn health(State(front): State<Arc<Front>>) -> (StatusCode, String) {
+    match front.hall.meters.failure() {
+        Some(cause) => (StatusCode::SERVICE_UNAVAILABLE, format!("the database is failing: {cause}\n")),
+        None => (StatusCode::OK, "ok\n".to_owned()),
+    }
 }

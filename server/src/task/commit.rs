@@ -70,6 +70,9 @@ impl<G: Game> RoomTask<G> {
     }
 
     fn refusal_of(&mut self, error: AppendError) -> Refusal {
+        if !matches!(error, AppendError::TokenInUse) {
+            self.hall.meters.note_failure(&error);
+        }
         match error {
             AppendError::TokenInUse => token_in_use(),
             AppendError::Failed(error) => error.into(),

@@ -18,6 +18,7 @@ async fn a_signal_sends_the_players_away_and_stops_it_cleanly() {
             let closed = seat.socket.receive().await;
             assert_eq!(closed["code"], "restarting");
             assert!(closed["retry_after_ms"].is_u64());
+            assert_eq!(seat.socket.close_code().await, Some(1012));
         }
         assert!(server.exit_status().await.success());
     }

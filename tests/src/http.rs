@@ -1,0 +1,36 @@
+//! Plain HTTP.
+
+use serde_json::Value;
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
+use tokio::net::TcpStream;
+
+use crate::expect;
+
+#[derive(Debug)]
+pub struct Answer {
+    pub status: u16,
+    /// The status line and the headers.
+    pub head: String,
+    pub body: String,
+}
+
+impl Answer {
+    pub fn json(&self) -> Value {
+        serde_json::from_str(&self.body).unwrap_or_else(|error| panic!("{error}: {self:?}"))
+    }
+}
+
+/// `line` is a method and a path. Speaks HTTP/1.0, whose body simply runs to the end of the stream.
+pub async fn request(address: &str, line: &str, headers: &[&str]) -> Answer {
+    let mut headers: String = headers.iter().map(|header| format!("{header}\r\n")).collect();
+    if !headers.contains("Host:") {
+        headers += &format!("Host: {address}\r\n");
+    }
+    let mut stream = TcpStream::connect(address).await.expect("the server listens");
+    stream.write_all(format!("{line} HTTP/1.0\r\n{headers}\r\n").as_bytes()).await.expect("the server reads");
+    let mut text = String::new();
+    expect("an HTTP answer", stream.read_to_string(&mut text)).await.expect("the answer is text");
+    let (head, body) = text.split_once("\r\n\r\n").expect("the answer has a head");
+    let status = head.split(' ').nth(1).and_then(|code| code.parse().ok()).expect("a status line");
+    Answer { status, head: head.to_owned(), body: body.to_owned() }
+}
