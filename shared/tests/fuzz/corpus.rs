@@ -27,8 +27,8 @@ pub(crate) fn steps() -> Vec<Step> {
     [
         (Seating::One, json!({})),
         (Seating::Two, json!({ "game": "three-cushion", "clock_s": 40 })),
-        (Seating::Three, json!({ "garak": 1, "cue_error": true })),
-        ("2v2".parse().unwrap(), json!({ "clock_s": 40 })),
+        (Seating::Three, json!({ "required_cushions": 1, "cue_error": true })),
+        (Seating::TwoVsTwo, json!({ "clock_s": 40 })),
     ]
     .into_iter()
     .flat_map(|(seating, rules)| play(seating, serde_json::from_value(rules).unwrap()))
