@@ -87,8 +87,7 @@ impl Hall {
     ) -> Result<Mailbox, Refusal> {
         for _ in 0..ATTEMPTS {
             let (reply, answer) = oneshot::channel();
-            let mailbox = self.mailbox(code);
-            if mailbox.send(input(reply)).await.is_ok()
+            if let Some(mailbox) = self.deliver(code, input(reply)).await
                 && let Ok(answer) = answer.await
             {
                 return answer.map(|()| mailbox);
@@ -160,18 +159,19 @@ impl Hall {
         }
     }
 
-    fn mailbox(self: &Arc<Self>, code: RoomCode) -> Mailbox {
-        let mut new_inbox = None;
-        let open = || {
-            let (mailbox, inbox) = mpsc::channel(limits::MAILBOX_MESSAGES);
-            new_inbox = Some(inbox);
-            mailbox
+    /// A new room gets its input before it starts, or it could refuse to open with nobody there to hear why.
+    async fn deliver(self: &Arc<Self>, code: RoomCode, input: Input) -> Option<Mailbox> {
+        let mailbox = match self.rooms.entry(code) {
+            dashmap::Entry::Occupied(entry) => entry.get().clone(),
+            dashmap::Entry::Vacant(entry) => {
+                let (mailbox, inbox) = mpsc::channel(limits::MAILBOX_MESSAGES);
+                mailbox.try_send(input).expect("a new mailbox is empty");
+                drop(entry.insert(mailbox.clone()));
+                self.spawn(code, inbox, None);
+                return Some(mailbox);
+            }
         };
-        let mailbox = self.rooms.entry(code).or_insert_with(open).clone();
-        if let Some(inbox) = new_inbox {
-            self.spawn(code, inbox, None);
-        }
-        mailbox
+        mailbox.send(input).await.ok().map(|()| mailbox)
     }
 
     fn spawn(
