@@ -49,6 +49,8 @@ pub(crate) const MEMORY_IDLE_ROOMS: usize = 1024;
 pub(crate) const DRAIN_TIME: Duration = Duration::from_secs(5);
 /// How soon to try again after the store or the AI has failed.
 pub(crate) const RETRY_MS: u64 = 1_000;
+/// A commit that takes this long counts as an outage, which costs nobody clock time.
+pub(crate) const STALL_TIME: Duration = Duration::from_secs(2);
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Rate {

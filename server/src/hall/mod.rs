@@ -213,14 +213,15 @@ impl Tenancy {
             Some(hello) => task::found(self.hall.clone(), self.code, *hello, &mut self.inbox)?,
             None => Box::pin(task::load(self.hall.clone(), self.code, &mut self.inbox)).await?,
         };
-        stay.await?;
+        // Even a first commit that failed may have marked the room as loaded.
+        let stayed = stay.await;
         // Before the code is free to be loaded again. A stopping server leaves this to its next start.
         if !self.hall.free_rooms.is_closed()
             && let Err(error) = self.hall.store.release(self.code).await
         {
             tracing::warn!(%error, "the room could not be marked as idle");
         }
-        Ok(())
+        stayed
     }
 }
 

@@ -109,7 +109,9 @@ impl<G: Game> Room<G> {
         choice: AbsenceChoice,
     ) -> Result<Changes<G>, Refusal> {
         self.game()?;
-        if absent.gone_at_ms().is_none_or(|gone_at_ms| gone_at_ms > moment.now_ms) {
+        // Their return may still be waiting for the store.
+        let is_back = self.presences.iter().any(|here| here.player == absent.id && here.lost_at_ms.is_none());
+        if is_back || absent.gone_at_ms().is_none_or(|gone_at_ms| gone_at_ms > moment.now_ms) {
             return Err(Refusal::new(Code::NOT_ALLOWED, "that player is here, or may still come back"));
         }
         match choice {

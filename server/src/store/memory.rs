@@ -181,7 +181,10 @@ impl Store for MemoryStore {
 
     async fn release(&self, room: RoomCode) -> Result<(), StoreError> {
         let mut tables = self.0.lock();
-        let expires_unix_s = tables.rooms.get(&room).map(|row| now_unix_s() + row.listing.keep_s);
+        let expires_unix_s = tables
+            .rooms
+            .get(&room)
+            .map(|row| row.expires_unix_s.unwrap_or(now_unix_s() + row.listing.keep_s));
         tables.expire(room, expires_unix_s);
         if let Some(&(_, soonest)) =
             tables.idle.first().filter(|_| tables.idle.len() > limits::MEMORY_IDLE_ROOMS)

@@ -9,7 +9,7 @@ use tokio::time::Instant;
 use super::audience::Frames;
 use super::listing::listing_of;
 use super::{RoomTask, restarting};
-use crate::limits::CATCH_UP_EVENTS;
+use crate::limits::{CATCH_UP_EVENTS, STALL_TIME};
 use crate::room::Changes;
 use crate::store::{Append, AppendError, Finished, SeatToken, Snapshot, now_unix_s};
 
@@ -30,8 +30,9 @@ impl<G: Game> RoomTask<G> {
 
         let began = Instant::now();
         let stored = self.hall.store.append(append).await;
+        let took = began.elapsed();
         stored.map_err(|error| self.refusal_of(error))?;
-        self.hall.meters.note_commit(frames.len(), began.elapsed());
+        self.hall.meters.note_commit(frames.len(), took);
 
         if let Some(token) = token {
             self.tokens.retain(|old| old.hash != token.hash);
@@ -44,7 +45,14 @@ impl<G: Game> RoomTask<G> {
                 self.follow_up(event);
             }
         }
+        if took >= STALL_TIME {
+            self.note_stall();
+        }
         Ok(())
+    }
+
+    fn note_stall(&mut self) {
+        self.was_stalled = self.room.state().phase == Phase::Playing;
     }
 
     fn follow_up(&mut self, event: &RoomEvent<G>) {
@@ -75,7 +83,10 @@ impl<G: Game> RoomTask<G> {
         }
         match error {
             AppendError::TokenInUse => token_in_use(),
-            AppendError::Failed(error) => error.into(),
+            AppendError::Failed(error) => {
+                self.note_stall();
+                error.into()
+            }
             AppendError::InDoubt(_) => {
                 tracing::error!(%error, "reloading the room");
                 self.farewell.insert(restarting()).clone()

@@ -16,7 +16,7 @@ use bytes::Bytes;
 use carom_shared::Dice;
 use carom_shared::game::{Game, Moment};
 use carom_shared::protocol::{Code, Hello, Refusal};
-use carom_shared::room::{Command, GRACE_MS, Phase, PlayerId};
+use carom_shared::room::{Change, Command, GRACE_MS, Phase, PlayerId, RoomEvent};
 pub(crate) use listing::queue_of;
 pub(crate) use opening::{found, load, unknown_game};
 use tokio::sync::{mpsc, oneshot};
@@ -27,7 +27,7 @@ use self::audience::Audience;
 use crate::hall::Hall;
 use crate::limits;
 use crate::link::Link;
-use crate::room::{Order, Room};
+use crate::room::{Changes, Order, Room};
 use crate::store::SeatToken;
 
 pub(crate) type Mailbox = mpsc::Sender<Input>;
@@ -61,6 +61,8 @@ struct RoomTask<G: Game> {
     loaded: (Instant, u64),
     /// Nothing that is due is tried before this, after a failure.
     retry_at_ms: u64,
+    /// The store has held a match up, so its clocks must start again before anything else falls due.
+    was_stalled: bool,
     empty_since_ms: Option<u64>,
     thought: Option<(PlayerId, JoinHandle<Option<G::Command>>)>,
     /// Set when the task is to end.
@@ -77,6 +79,7 @@ impl<G: Game> RoomTask<G> {
             tokens,
             loaded,
             retry_at_ms: 0,
+            was_stalled: false,
             empty_since_ms: None,
             thought: None,
             farewell: None,
@@ -121,10 +124,14 @@ impl<G: Game> RoomTask<G> {
     async fn settle(&mut self) -> Option<u64> {
         let mut moment = self.moment();
         while moment.now_ms >= self.retry_at_ms
-            && let Some(changes) = self.room.due(moment)
+            && let Some(changes) = self.due(moment)
         {
-            if Box::pin(self.commit(moment, None, changes, None)).await.is_err() {
-                self.retry_at_ms = self.now_ms() + limits::RETRY_MS;
+            let is_reload = self.was_stalled;
+            match Box::pin(self.commit(moment, None, changes, None)).await {
+                // Even if this commit was slow too, or a slow store would leave time for nothing else.
+                Ok(()) if is_reload => self.was_stalled = false,
+                Ok(()) => {}
+                Err(_) => self.retry_at_ms = self.now_ms() + limits::RETRY_MS,
             }
             moment = self.moment();
         }
@@ -138,6 +145,10 @@ impl<G: Game> RoomTask<G> {
         }
         self.start_thinking(moment);
         self.room.deadline_ms(now_ms).into_iter().chain(unload_at_ms).min()
+    }
+
+    fn due(&self, moment: Moment) -> Option<Changes<G>> {
+        if self.was_stalled { Some(vec![Change::Room(RoomEvent::Reloaded)]) } else { self.room.due(moment) }
     }
 
     /// A room with no socket leaves memory. The store keeps it for whoever comes back.
