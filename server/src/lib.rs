@@ -13,6 +13,8 @@ mod secret;
 mod server;
 mod store;
 mod task;
+#[cfg(test)]
+mod tests;
 mod thinker;
 
 use std::io::IsTerminal;

@@ -1,0 +1,150 @@
+//! A client on a [`Link`]. It replays all that it hears, and holds it against the journal.
+
+use std::sync::Arc;
+
+use carom_shared::carom::{Match, Turn};
+use carom_shared::protocol::{Code, ServerMessage};
+use carom_shared::room::{Event, Player, PlayerId, RoomCode};
+use serde_json::{Value, json};
+
+use super::disk::{Cable, Disk};
+use super::journal::{State, replay};
+use crate::link::Link;
+use crate::task::{Input, Mailbox};
+
+pub(super) type Message = ServerMessage<Match>;
+
+#[derive(Debug, Clone)]
+pub(super) struct Socket {
+    pub(super) link: Link,
+    pub(super) mailbox: Mailbox,
+    pub(super) cable: Arc<Cable>,
+}
+
+impl Socket {
+    pub(super) async fn send(&self, message: &Value) {
+        let frame = self.link.encoding().encode(message).into();
+        self.mailbox.send(Input::Frame(self.link.clone(), frame)).await.ok();
+    }
+
+    pub(super) async fn close(&self) {
+        self.mailbox.send(Input::Disconnected(self.link.clone())).await.ok();
+    }
+
+    async fn next(&self) -> Result<Message, Code> {
+        let frame = self.link.next().await.map_err(|reason| reason.code)?;
+        Ok(self.link.encoding().decode(&frame).unwrap())
+    }
+}
+
+#[derive(Debug)]
+pub(super) struct Client {
+    disk: Arc<Disk>,
+    pub(super) socket: Socket,
+    pub(super) id: Option<PlayerId>,
+    pub(super) state: State,
+    pub(super) got_snapshot: bool,
+    /// Room time at the last welcome or pong.
+    pub(super) now_ms: u64,
+    pub(super) closed: Option<Code>,
+    /// Since the last [`Self::news`].
+    heard: Vec<Message>,
+}
+
+impl Client {
+    pub(super) async fn welcomed(disk: Arc<Disk>, socket: Socket, known: Option<State>) -> Self {
+        let Ok(Message::Welcome(welcome)) = socket.next().await else { panic!("no welcome came first") };
+        let (id, now_ms, got_snapshot) = (welcome.player, welcome.now_ms, welcome.snapshot.is_some());
+        let state = welcome.snapshot.map(|state| *state).or(known).expect("a newcomer gets a snapshot");
+        disk.journal.lock().confirm(&state, None);
+        let mut client =
+            Self { disk, socket, id, state, got_snapshot, now_ms, closed: None, heard: Vec::new() };
+        welcome.missed.iter().for_each(|event| client.apply(event));
+        assert_eq!(welcome.last_n, client.me().map_or(0, |me| me.last_n));
+        client
+    }
+
+    /// Cancel-safe.
+    pub(super) async fn hear(&mut self) -> Result<Message, Code> {
+        let message = self.socket.next().await.inspect_err(|code| self.closed = Some(code.clone()))?;
+        match &message {
+            Message::Event(event) => self.apply(event),
+            Message::Pong { now_ms } => self.now_ms = *now_ms,
+            _ => {}
+        }
+        Ok(message)
+    }
+
+    fn apply(&mut self, event: &Event<Match>) {
+        replay(&mut self.state, event);
+        self.disk.journal.lock().confirm(&self.state, Some(event));
+    }
+
+    /// Hears all that the room has to say by now.
+    pub(super) async fn sync(&mut self) -> &State {
+        self.socket.send(&json!({"type": "ping"})).await;
+        while let Ok(message) = self.hear().await
+            && !matches!(message, Message::Pong { .. })
+        {
+            self.heard.push(message);
+        }
+        &self.state
+    }
+
+    /// The types of the events and other messages that have come since the last call.
+    pub(super) async fn news(&mut self) -> Vec<String> {
+        self.sync().await;
+        let type_of = |message: Value| {
+            let types = [&message["room"]["type"], &message["game"]["type"], &message["type"]];
+            types.into_iter().find_map(Value::as_str).unwrap().to_owned()
+        };
+        self.heard.drain(..).map(|message| type_of(json!(message))).collect()
+    }
+
+    /// Fails with the code that refused the message, or closed the socket.
+    pub(super) async fn say(&mut self, message: Value) -> Result<(), Code> {
+        let earlier = self.heard.len();
+        self.socket.send(&message).await;
+        self.sync().await;
+        let refused = self.heard[earlier..].iter().find_map(|message| match message {
+            Message::Refused { refusal, .. } => Some(refusal.code.clone()),
+            _ => None,
+        });
+        refused.or(self.closed.clone()).map_or(Ok(()), Err)
+    }
+
+    pub(super) async fn ask(&mut self, command: Value) -> Result<(), Code> {
+        self.say(self.command(json!({"room": command}))).await
+    }
+
+    pub(super) async fn shoot(&mut self) -> Result<(), Code> {
+        self.sync().await;
+        self.say(self.soft_shot()).await
+    }
+
+    /// Too soft to reach another ball from the opening layout, so the turn passes.
+    pub(super) fn soft_shot(&self) -> Value {
+        let shot = json!({"aim_mdeg": 180_000, "power_permille": 10});
+        self.command(json!({"game": {"type": "shoot", "turn": self.turn().number, "shot": shot}}))
+    }
+
+    pub(super) fn command(&self, body: Value) -> Value {
+        super::rig::with(body, json!({"type": "command", "n": self.me().map_or(0, |me| me.last_n) + 1}))
+    }
+
+    pub(super) fn me(&self) -> Option<&Player<Match>> {
+        self.state.player(self.id?)
+    }
+
+    pub(super) fn room(&self) -> RoomCode {
+        self.state.charter.code
+    }
+
+    pub(super) fn turn(&self) -> Turn {
+        self.state.game().and_then(|game| game.position.turn).expect("a match is being played")
+    }
+
+    pub(super) fn winner(&self) -> Option<u8> {
+        self.state.play.as_ref().and_then(|play| play.outcome.as_ref()).expect("the match has ended").winner
+    }
+}

@@ -1,0 +1,185 @@
+//! A real store behind a wrapper that can be slow, fail, or lose its server.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use async_trait::async_trait;
+use bytes::Bytes;
+use carom_shared::protocol::{MatchSummary, RoomSummary};
+use carom_shared::room::{RecordId, RoomCode};
+use parking_lot::Mutex;
+
+use super::journal::Journal;
+use super::rig::wait_ms;
+use crate::secret::SecretHash;
+use crate::store::{Append, AppendError, RoomFilter, Store, StoreError, StoredRoom};
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) enum Fault {
+    /// Appends fail, and reads work.
+    Full,
+    /// Everything fails.
+    Down,
+    InDoubt {
+        applied: bool,
+    },
+    Panic,
+    /// A bug for the auditor to catch: it answers first and writes later.
+    Hasty,
+}
+
+/// What outlives a server.
+#[derive(Debug)]
+pub(super) struct Disk {
+    pub(super) store: Arc<dyn Store>,
+    pub(super) journal: Mutex<Journal>,
+    /// Half of it before a write, and half between the write and its answer.
+    pub(super) delay_ms: Mutex<u64>,
+    /// With the number of calls that it has yet to spoil.
+    fault: Mutex<Option<(Fault, u32)>>,
+}
+
+impl Disk {
+    pub(super) fn new(store: Arc<dyn Store>) -> Arc<Self> {
+        Arc::new(Self {
+            store,
+            journal: Mutex::default(),
+            delay_ms: Mutex::default(),
+            fault: Mutex::default(),
+        })
+    }
+
+    pub(super) fn fail(&self, fault: Fault, times: u32) {
+        *self.fault.lock() = Some((fault, times));
+    }
+
+    pub(super) fn mend(&self) {
+        *self.fault.lock() = None;
+    }
+
+    fn take_fault(&self, applies: impl Fn(Fault) -> bool) -> Option<Fault> {
+        let mut planned = self.fault.lock();
+        let (fault, times) = planned.as_mut().filter(|(fault, times)| *times > 0 && applies(*fault))?;
+        *times -= 1;
+        Some(*fault)
+    }
+
+    async fn write(&self, append: Append) -> Result<(), AppendError> {
+        self.store.append(append.clone()).await?;
+        self.journal.lock().note(&append);
+        Ok(())
+    }
+}
+
+/// One server's way to the disk. Once it is cut, no call goes any further, as after `kill -9`.
+#[derive(Debug)]
+pub(super) struct Cable {
+    disk: Arc<Disk>,
+    is_cut: AtomicBool,
+}
+
+impl Cable {
+    pub(super) fn new(disk: Arc<Disk>) -> Arc<Self> {
+        Arc::new(Self { disk, is_cut: AtomicBool::new(false) })
+    }
+
+    pub(super) fn cut(&self) {
+        self.is_cut.store(true, Ordering::Relaxed);
+    }
+
+    pub(super) fn is_cut(&self) -> bool {
+        self.is_cut.load(Ordering::Relaxed)
+    }
+
+    async fn travel(&self) {
+        let delay_ms = *self.disk.delay_ms.lock();
+        if delay_ms > 0 {
+            wait_ms(delay_ms / 2).await;
+        }
+        if self.is_cut() {
+            std::future::pending().await
+        }
+    }
+
+    async fn reach(&self) -> Result<&dyn Store, StoreError> {
+        self.travel().await;
+        self.disk.take_fault(|fault| fault == Fault::Down).map_or(Ok(&*self.disk.store), |_| Err(planned()))
+    }
+}
+
+fn planned() -> StoreError {
+    StoreError("a planned failure".to_owned())
+}
+
+#[async_trait]
+impl Store for Cable {
+    async fn append(&self, append: Append) -> Result<(), AppendError> {
+        self.travel().await;
+        let in_doubt = || Err(AppendError::InDoubt(planned().0));
+        let answer = match self.disk.take_fault(|_| true) {
+            None => self.disk.write(append).await,
+            Some(Fault::Full | Fault::Down) => Err(planned().into()),
+            Some(Fault::InDoubt { applied: true }) => self.disk.write(append).await.and(in_doubt()),
+            Some(Fault::InDoubt { applied: false }) => in_doubt(),
+            Some(Fault::Panic) => panic!("a planned panic"),
+            Some(Fault::Hasty) => {
+                let disk = self.disk.clone();
+                tokio::spawn(async move {
+                    wait_ms(5).await;
+                    disk.write(append).await
+                });
+                Ok(())
+            }
+        };
+        self.travel().await;
+        answer
+    }
+
+    async fn load(&self, room: RoomCode) -> Result<Option<StoredRoom>, StoreError> {
+        self.reach().await?.load(room).await
+    }
+
+    async fn events_after(&self, room: RoomCode, seq: u64) -> Result<Vec<Bytes>, StoreError> {
+        self.reach().await?.events_after(room, seq).await
+    }
+
+    async fn release(&self, room: RoomCode) -> Result<(), StoreError> {
+        self.reach().await?.release(room).await
+    }
+
+    async fn delete_room(&self, room: RoomCode) -> Result<(), StoreError> {
+        self.reach().await?.delete_room(room).await
+    }
+
+    async fn room_of(&self, token: SecretHash) -> Result<Option<RoomCode>, StoreError> {
+        self.reach().await?.room_of(token).await
+    }
+
+    async fn rooms(
+        &self,
+        filter: RoomFilter,
+        after: Option<RoomCode>,
+    ) -> Result<Vec<RoomSummary>, StoreError> {
+        self.reach().await?.rooms(filter, after).await
+    }
+
+    async fn matches(
+        &self,
+        with_private: bool,
+        before: Option<u64>,
+    ) -> Result<Vec<(u64, MatchSummary)>, StoreError> {
+        self.reach().await?.matches(with_private, before).await
+    }
+
+    async fn record(&self, id: RecordId) -> Result<Option<(MatchSummary, Vec<Bytes>)>, StoreError> {
+        self.reach().await?.record(id).await
+    }
+
+    async fn delete_match(&self, id: RecordId) -> Result<bool, StoreError> {
+        self.reach().await?.delete_match(id).await
+    }
+
+    async fn sweep(&self, now_unix_s: u64, matches_before_unix_s: u64) -> Result<(), StoreError> {
+        self.reach().await?.sweep(now_unix_s, matches_before_unix_s).await
+    }
+}

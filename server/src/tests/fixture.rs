@@ -1,0 +1,40 @@
+//! Every release must open what an earlier one stored. The fixtures are never edited.
+
+use carom_shared::carom::Match;
+use carom_shared::record::{Header, Replay};
+use carom_shared::room::Phase;
+use serde_json::json;
+use tempfile::TempDir;
+
+use super::journal::{decode, verify};
+use super::rig::{Rig, resume};
+use crate::store::{self, RoomFilter};
+
+const DATABASE: &str = include_str!("../../tests/fixtures/format-1.sql");
+const RECORD: &str = include_str!("../../tests/fixtures/format-1.jsonl");
+
+#[tokio::test]
+async fn a_format_1_database_gives_its_record_and_its_match_goes_on() {
+    let folder = TempDir::new().unwrap();
+    let path = folder.path().join("carom.db");
+    rusqlite::Connection::open(&path).unwrap().execute_batch(DATABASE).unwrap();
+    let store = store::open(Some(&path)).unwrap();
+
+    let mut lines = RECORD.lines();
+    let header = Header::read(lines.next().unwrap()).unwrap();
+    let record: Vec<_> = lines.map(|line| Replay::<Match>::read(line).unwrap()).collect();
+    let finished = verify(&record).play.unwrap();
+    let (summary, stored) = store.record(finished.lineup.record).await.unwrap().unwrap();
+    assert_eq!(decode(&stored), record);
+    assert_eq!((summary.ended_unix_s, summary.outcome.winner), (header.ended_unix_s, Some(0)));
+
+    let room = store.rooms(RoomFilter::All, None).await.unwrap()[0].charter.code;
+    let rig = Rig::on(store.clone(), 1);
+    let mut a = rig.enter(resume(room, 0)).await;
+    assert_eq!((a.state.phase, a.turn().number, a.me().unwrap().wins), (Phase::Playing, 5, 1));
+    assert_eq!(rig.enter(resume(room, 1)).await.id, Some(1));
+    a.shoot().await.unwrap();
+    a.ask(json!({"type": "resign"})).await.unwrap();
+    let (_, stored) = store.record(a.state.play.unwrap().lineup.record).await.unwrap().unwrap();
+    assert_eq!(verify(&decode(&stored)).play.unwrap().outcome.unwrap().winner, Some(1));
+}

@@ -1,0 +1,160 @@
+//! The real hall and room tasks, with seeded chance and a disk that a test controls.
+
+use std::cell::RefCell;
+use std::net::{IpAddr, Ipv4Addr};
+use std::sync::{Arc, LazyLock};
+use std::time::Duration;
+
+use carom_shared::Dice;
+use carom_shared::protocol::{Code, Encoding, Refusal};
+use carom_shared::room::{RoomCode, Token};
+use clap::Parser;
+use parking_lot::Mutex;
+use serde_json::{Value, json};
+
+use super::client::{Client, Socket};
+use super::disk::{Cable, Disk};
+use crate::config::Config;
+use crate::hall::Hall;
+use crate::link::Link;
+use crate::store::{MemoryStore, Store};
+use crate::task::Visitor;
+
+static CONFIG: LazyLock<Config> =
+    LazyLock::new(|| Config::parse_from(["carom-server", "--no-address-limits"]));
+
+thread_local! {
+    /// A test's tasks all run on its own thread.
+    static DICE: RefCell<Dice> = RefCell::new(Dice::new(0));
+}
+
+fn random_bits() -> u128 {
+    DICE.with_borrow_mut(|dice| u128::from(dice.bits()) << 64 | u128::from(dice.bits()))
+}
+
+pub(super) fn below(count: u32) -> u32 {
+    DICE.with_borrow_mut(|dice| dice.below(count))
+}
+
+pub(super) async fn wait_ms(ms: u64) {
+    tokio::time::sleep(Duration::from_millis(ms)).await;
+}
+
+pub(super) struct Rig {
+    pub(super) disk: Arc<Disk>,
+    server: Mutex<(Arc<Hall>, Arc<Cable>)>,
+}
+
+impl Rig {
+    pub(super) fn new() -> Self {
+        Self::on(Arc::new(MemoryStore::default()), 0)
+    }
+
+    pub(super) fn on(store: Arc<dyn Store>, seed: u64) -> Self {
+        DICE.set(Dice::new(seed));
+        let disk = Disk::new(store);
+        Self { server: Mutex::new(boot(&disk)), disk }
+    }
+
+    pub(super) fn hall(&self) -> Arc<Hall> {
+        self.server.lock().0.clone()
+    }
+
+    /// Kills the server with no warning, and starts another on the same disk.
+    pub(super) fn crash(&self) {
+        std::mem::replace(&mut *self.server.lock(), boot(&self.disk)).1.cut();
+    }
+
+    pub(super) async fn open(&self, mut hello: Value, encoding: Encoding) -> Result<Socket, Refusal> {
+        hello["protocol"] = json!(1);
+        let ((hall, cable), link) = (self.server.lock().clone(), Link::new(encoding));
+        let visitor = Visitor { hello: serde_json::from_value(hello).unwrap(), link: link.clone() };
+        let mailbox = hall.enter(visitor, IpAddr::from(Ipv4Addr::LOCALHOST).into()).await?;
+        Ok(Socket { link, mailbox, cable })
+    }
+
+    pub(super) async fn try_enter(&self, hello: Value) -> Result<Client, Code> {
+        let socket = self.open(hello, Encoding::MessagePack).await.map_err(|refusal| refusal.code)?;
+        Ok(Client::welcomed(self.disk.clone(), socket, None).await)
+    }
+
+    pub(super) async fn enter(&self, hello: Value) -> Client {
+        self.try_enter(hello).await.unwrap()
+    }
+
+    /// A new socket for the holder of that token, who asks for what `old` has missed.
+    pub(super) async fn resume(&self, old: &Client, who: u32) -> Client {
+        let hello = with(resume(old.room(), who), json!({"after": old.state.seq}));
+        let socket = self.open(hello, Encoding::Json).await.unwrap();
+        Client::welcomed(self.disk.clone(), socket, Some(old.state.clone())).await
+    }
+
+    /// People with tokens 0, 1 and so on, in a waiting room.
+    pub(super) async fn gather<const N: usize>(&self, options: Value) -> [Client; N] {
+        let mut clients = vec![self.enter(with(create(0), options)).await];
+        for who in 1..N as u32 {
+            clients.push(self.enter(join(clients[0].room(), who)).await);
+        }
+        sync(&mut clients).await;
+        clients.try_into().unwrap()
+    }
+
+    /// The same, at the first turn of a match.
+    pub(super) async fn start<const N: usize>(&self, options: Value) -> [Client; N] {
+        let mut clients = self.gather(options).await;
+        for client in &mut clients {
+            client.ask(json!({"type": "ready"})).await.unwrap();
+        }
+        sync(&mut clients).await;
+        clients
+    }
+}
+
+fn boot(disk: &Arc<Disk>) -> (Arc<Hall>, Arc<Cable>) {
+    let cable = Cable::new(disk.clone());
+    (Hall::new(&CONFIG, cable.clone(), random_bits), cable)
+}
+
+pub(super) async fn sync(clients: &mut [Client]) {
+    for client in clients {
+        client.sync().await;
+    }
+}
+
+pub(super) fn token(who: u32) -> Token {
+    Token::from_bits(who.into())
+}
+
+pub(super) fn create(who: u32) -> Value {
+    json!({"type": "create", "token": token(who), "player": {"name": format!("P{who}")}})
+}
+
+pub(super) fn join(room: RoomCode, who: u32) -> Value {
+    with(create(who), json!({"type": "join", "room": room}))
+}
+
+pub(super) fn quick(who: u32, seating: &str) -> Value {
+    with(create(who), json!({"type": "quick", "seating": seating}))
+}
+
+pub(super) fn resume(room: RoomCode, who: u32) -> Value {
+    json!({"type": "resume", "room": room, "token": token(who)})
+}
+
+pub(super) fn watch(room: RoomCode) -> Value {
+    json!({"type": "watch", "room": room})
+}
+
+pub(super) fn as_bot(mut hello: Value) -> Value {
+    hello["player"]["bot"] = json!(true);
+    hello
+}
+
+pub(super) fn with(mut object: Value, more: Value) -> Value {
+    object.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
+    object
+}
+
+pub(super) fn clock_s(seconds: u16) -> Value {
+    json!({"rules": {"clock_s": seconds}})
+}

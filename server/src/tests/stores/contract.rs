@@ -1,0 +1,196 @@
+//! The tests that hold for any [`Store`].
+
+use std::ops::RangeInclusive;
+
+use bytes::Bytes;
+use carom_shared::carom::Rules;
+use carom_shared::protocol::RoomSummary;
+use carom_shared::room::{Access, Charter, RecordId, RoomCode, Seating};
+use serde_json::json;
+
+use crate::limits::PAGE_ITEMS;
+use crate::secret::SecretHash;
+use crate::store::{
+    Append, AppendError, Finished, Listing, RoomFilter, SeatToken, Snapshot, Store, now_unix_s,
+};
+use crate::tests::journal::State;
+
+const KEEP_S: u64 = 100_000;
+
+pub(super) fn code(room: u32) -> RoomCode {
+    RoomCode::from_bits(room.into())
+}
+
+pub(super) fn events(seqs: RangeInclusive<u64>) -> Vec<Bytes> {
+    seqs.map(|seq| seq.to_string().into()).collect()
+}
+
+fn listing(room: u32) -> Listing {
+    let state = State::new(Charter::new(code(room), "carom", Seating::Two, Access::Public), Rules::default());
+    Listing {
+        summary: RoomSummary::of(&state),
+        listed: true,
+        listed_when_idle: false,
+        queue: None,
+        keep_s: KEEP_S,
+    }
+}
+
+pub(super) fn append(room: u32, seqs: RangeInclusive<u64>) -> Append {
+    Append {
+        room: code(room),
+        first_seq: *seqs.start(),
+        listing: (*seqs.start() == 1).then(|| listing(room).into()),
+        events: events(seqs),
+        snapshot: None,
+        token: None,
+        finished: None,
+    }
+}
+
+fn finished(record: u32, first_seq: u64, public: bool) -> Option<Box<Finished>> {
+    let summary = json!({
+        "record": RecordId::from_bits(record.into()), "kind": "carom", "seating": "2", "rules": {},
+        "players": [], "outcome": {"winner": 0, "ranking": [0, 1]}, "ended_unix_s": record,
+    });
+    Some(Box::new(Finished { summary: serde_json::from_value(summary).unwrap(), first_seq, public }))
+}
+
+pub(super) async fn codes(store: &dyn Store, filter: RoomFilter, after: Option<RoomCode>) -> Vec<RoomCode> {
+    store.rooms(filter, after).await.unwrap().iter().map(|room| room.charter.code).collect()
+}
+
+pub(super) async fn appends_follow_on_without_gaps(store: &dyn Store) {
+    store.append(append(1, 1..=2)).await.unwrap();
+    for wrong in [append(1, 1..=1), append(1, 2..=3), append(1, 4..=4), append(2, 2..=2)] {
+        let wrong = Append { finished: finished(1, 1, true), ..wrong };
+        assert!(matches!(store.append(wrong).await, Err(AppendError::InDoubt(_))));
+    }
+    store.append(append(1, 3..=4)).await.unwrap();
+    let stored = store.load(code(1)).await.unwrap().unwrap();
+    assert_eq!((&*stored.kind, stored.snapshot, stored.events), ("carom", None, events(1..=4)));
+    assert_eq!(store.events_after(code(1), 2).await.unwrap(), events(3..=4));
+    assert!(store.events_after(code(1), 9).await.unwrap().is_empty());
+    assert!(store.load(code(2)).await.unwrap().is_none());
+    assert_eq!(store.matches(true, None).await.unwrap(), []);
+}
+
+pub(super) async fn of_racing_appends_one_wins(store: &dyn Store) {
+    let [a, b, elsewhere] = [1, 1, 2].map(|room| store.append(append(room, 1..=2)));
+    let (a, b, elsewhere) = tokio::join!(a, b, elsewhere);
+    assert!(a.is_ok() != b.is_ok() && elsewhere.is_ok());
+    assert_eq!(store.events_after(code(1), 0).await.unwrap(), events(1..=2));
+}
+
+pub(super) async fn a_token_belongs_to_one_room(store: &dyn Store) {
+    let hash = SecretHash::of("token");
+    let with_token = |append, player| Append { token: Some(SeatToken { hash, player }), ..append };
+    store.append(with_token(append(1, 1..=1), None)).await.unwrap();
+    store.append(with_token(append(1, 2..=2), Some(3))).await.unwrap();
+    assert!(matches!(store.append(with_token(append(2, 1..=1), None)).await, Err(AppendError::TokenInUse)));
+    assert!(store.load(code(2)).await.unwrap().is_none());
+    assert_eq!(store.load(code(1)).await.unwrap().unwrap().tokens, [SeatToken { hash, player: Some(3) }]);
+    assert_eq!(store.room_of(hash).await.unwrap(), Some(code(1)));
+    store.delete_room(code(1)).await.unwrap();
+    assert_eq!(store.room_of(hash).await.unwrap(), None);
+    store.append(with_token(append(1, 1..=1), None)).await.expect("the code is free again");
+}
+
+pub(super) async fn a_snapshot_bounds_loading_and_prunes(store: &dyn Store) {
+    store.append(append(1, 1..=5)).await.unwrap();
+    for (seqs, state, keep_from_seq) in [(6..=7, "first", 0), (8..=9, "second", 4)] {
+        let snapshot = Some(Snapshot { state: state.into(), keep_from_seq });
+        store.append(Append { snapshot, ..append(1, seqs.clone()) }).await.unwrap();
+        let stored = store.load(code(1)).await.unwrap().unwrap();
+        assert_eq!((stored.snapshot, stored.events), (Some(state.into()), events(seqs.clone())));
+        assert_eq!(store.events_after(code(1), 0).await.unwrap(), events(keep_from_seq.max(1)..=*seqs.end()));
+    }
+}
+
+pub(super) async fn rooms_are_filtered_and_paged(store: &dyn Store) {
+    let queue = |name: &str| RoomFilter::Queue(name.to_owned());
+    let special = [
+        Listing { listed: false, queue: Some("a".to_owned()), ..listing(0) },
+        Listing { listed_when_idle: true, ..listing(1) },
+        listing(2),
+    ];
+    for (listing, room) in special.into_iter().zip(0..) {
+        store.append(Append { listing: Some(listing.into()), ..append(room, 1..=1) }).await.unwrap();
+    }
+    assert_eq!(codes(store, RoomFilter::Listed, None).await, [code(1), code(2)]);
+    assert_eq!(codes(store, queue("a"), None).await, [code(0)]);
+    assert_eq!(codes(store, queue("b"), None).await, []);
+    for room in 0..3 {
+        store.release(code(room)).await.unwrap();
+    }
+    assert_eq!(codes(store, RoomFilter::Listed, None).await, [code(1)]);
+    assert_eq!(codes(store, queue("a"), None).await, []);
+
+    let count = PAGE_ITEMS as u32 + 2;
+    for room in 3..count {
+        store.append(append(room, 1..=1)).await.unwrap();
+    }
+    let mut all: Vec<_> = (0..count).map(code).collect();
+    all.sort();
+    assert_eq!(codes(store, RoomFilter::All, None).await, all[..PAGE_ITEMS]);
+    assert_eq!(codes(store, RoomFilter::All, Some(all[PAGE_ITEMS - 1])).await, all[PAGE_ITEMS..]);
+}
+
+pub(super) async fn a_record_outlives_its_room(store: &dyn Store) {
+    let (id, finished) = (RecordId::from_bits(7), finished(7, 3, false));
+    store.append(append(1, 1..=4)).await.unwrap();
+    let snapshot = Some(Snapshot { state: "state".into(), keep_from_seq: 4 });
+    store.append(Append { finished: finished.clone(), snapshot, ..append(1, 5..=6) }).await.unwrap();
+    store.delete_room(code(1)).await.unwrap();
+    assert_eq!(store.record(id).await.unwrap(), Some((finished.unwrap().summary, events(3..=6))));
+    assert!(store.delete_match(id).await.unwrap());
+    assert!(!store.delete_match(id).await.unwrap());
+    assert_eq!(store.record(id).await.unwrap(), None);
+}
+
+/// Match `n` ends at `n` seconds, and is public if `n` is even.
+async fn finish_matches(store: &dyn Store, count: u32) {
+    for n in 1..=count {
+        let seq = n.into();
+        store
+            .append(Append { finished: finished(n, seq, n % 2 == 0), ..append(0, seq..=seq) })
+            .await
+            .unwrap();
+    }
+}
+
+async fn end_times(store: &dyn Store, with_private: bool, before: Option<u64>) -> Vec<u64> {
+    store
+        .matches(with_private, before)
+        .await
+        .unwrap()
+        .iter()
+        .map(|(_, summary)| summary.ended_unix_s)
+        .collect()
+}
+
+pub(super) async fn matches_are_paged_newest_first(store: &dyn Store) {
+    let count = PAGE_ITEMS as u64 + 2;
+    finish_matches(store, count as u32).await;
+    assert_eq!(end_times(store, true, Some(u64::MAX)).await, Vec::from_iter((3..=count).rev()));
+    let next = store.matches(true, None).await.unwrap().last().map(|(number, _)| *number);
+    assert_eq!(end_times(store, true, next).await, [2, 1]);
+    assert_eq!(end_times(store, false, None).await, Vec::from_iter((1..=count).rev().step_by(2)));
+}
+
+pub(super) async fn a_sweep_takes_only_what_has_expired(store: &dyn Store) {
+    finish_matches(store, 20).await;
+    for room in 1..=20 {
+        store.append(append(room, 1..=1)).await.unwrap();
+        store.release(code(room)).await.unwrap();
+    }
+    store.append(Append { listing: Some(listing(1).into()), ..append(1, 2..=2) }).await.unwrap();
+    store.sweep(now_unix_s() + KEEP_S / 2, 0).await.unwrap();
+    assert_eq!(
+        (codes(store, RoomFilter::All, None).await.len(), end_times(store, true, None).await.len()),
+        (21, 20)
+    );
+    store.sweep(now_unix_s() + 2 * KEEP_S, 19).await.unwrap();
+    assert_eq!(codes(store, RoomFilter::All, None).await, [code(0), code(1)], "these two are loaded");
+    assert_eq!(end_times(store, true, None).await, [20, 19]);
+}
