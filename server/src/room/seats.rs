@@ -45,7 +45,9 @@ impl<G: Game> Room<G> {
         let setup = self.checked_setup(typed(guest.setup.as_ref())?)?;
         let mut player = Player::new(self.state.joined_count, guest.name.clone(), kind, seat, setup);
         player.ready = guest.ready || is_quick;
-        Ok(one(RoomEvent::Joined { player }))
+        // As with a `ready` command, or a finished room could fill with ready players and never start.
+        let reopened = (player.ready && self.state.phase == Phase::Finished).then_some(RoomEvent::Reopened);
+        Ok(reopened.into_iter().chain([RoomEvent::Joined { player }]).map(Change::Room).collect())
     }
 
     /// The seat must hold nobody but the AI.

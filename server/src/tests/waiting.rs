@@ -113,3 +113,12 @@ async fn chat_is_rationed_across_sockets_and_a_mute_outlasts_a_crash() {
         assert_eq!(rig.resume(&a, 0).await.say(line()).await, answer);
     }
 }
+
+#[tokio::test(start_paused = true)]
+async fn joining_a_finished_room_ready_reopens_it() {
+    let rig = Rig::new();
+    let [mut a] = rig.start(json!({"seating": "1"})).await;
+    assert_eq!(a.ask(json!({"type": "leave"})).await, Err(Code::LEFT));
+    let hello = with(join(a.room(), 1), json!({"player": {"name": "Sora", "ready": true}}));
+    assert_eq!(rig.enter(hello).await.sync().await.phase, Phase::Playing);
+}

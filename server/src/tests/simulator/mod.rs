@@ -108,8 +108,10 @@ async fn run_room(seed: u64, planted: Option<Fault>) -> Run {
         wait_ms(below(8_000).into()).await;
         make_trouble(&world, planted);
         assert!(FIRST_PANIC.with_borrow(Option::is_none), "a task has panicked");
-        assert!(since.elapsed() < PATIENCE, "no match finishes");
-        let now_finished = world.rig.disk.journal.lock().records.len();
+        let journal = world.rig.disk.journal.lock();
+        let last_step = || world.room.get().map(|room| journal.history(*room).last());
+        assert!(since.elapsed() < PATIENCE, "no match finishes after {:?}", last_step());
+        let now_finished = journal.records.len();
         if now_finished > finished {
             (finished, since) = (now_finished, Instant::now());
         }
