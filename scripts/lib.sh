@@ -3,6 +3,7 @@
 
 CAROM_CACHE="${XDG_CACHE_HOME:-$HOME/.cache}/carom"
 CONDA_RUST_VERSION=1.94.0
+NODE_VERSION=v22.22.3
 
 say() { printf '%s\n' "$*" >&2; }
 fail() { say "error: $*"; exit 1; }
@@ -34,17 +35,40 @@ conda_install() {
     micromamba create -y -q -p "$1" -c conda-forge "${@:2}" >&2 || fail "conda-forge did not supply ${*:2}"
 }
 
-# need_node: puts Node.js 20 or later on PATH.
+# need_node: puts Node.js 22.18 or later, which runs TypeScript as it is, on PATH.
 need_node() {
     local dir="$CAROM_CACHE/node"
     node_is_recent && return
-    if [ ! -x "$dir/bin/node" ] && has micromamba; then conda_install "$dir" nodejs=22; fi
-    if [ -x "$dir/bin/node" ]; then PATH="$dir/bin:$PATH"; else need_command node nodejs npm; fi
-    node_is_recent || fail "Node.js 20 or later is needed: see https://nodejs.org/en/download"
+    if [ ! -x "$dir/bin/node" ]; then
+        if has micromamba; then conda_install "$dir" nodejs=22; else download_node "$dir"; fi
+    fi
+    PATH="$dir/bin:$PATH"
+    node_is_recent || fail "Node.js 22.18 or later is needed: see https://nodejs.org/en/download"
 }
 
 node_is_recent() {
-    has node && [ "$(node -p 'parseInt(process.versions.node)')" -ge 20 ]
+    has node && [ "$(node -p process.features.typescript)" = strip ]
+}
+
+# download_node DIR
+download_node() {
+    local system machine
+    system=$(uname -s | tr '[:upper:]' '[:lower:]')
+    machine=$(uname -m | sed 's/x86_64/x64/; s/aarch64/arm64/')
+    need_command curl curl ca-certificates
+    say "Installing Node.js $NODE_VERSION into $1"
+    mkdir -p "$1"
+    curl -fsSL "https://nodejs.org/dist/$NODE_VERSION/node-$NODE_VERSION-$system-$machine.tar.gz" |
+        tar -xz --strip-components 1 -C "$1" || fail "install Node.js 22.18 or later: see https://nodejs.org/en/download"
+}
+
+# need_npm_packages DIR: installs what its lock file lists, unless that is there already.
+need_npm_packages() {
+    need_node
+    cmp -s "$1/package-lock.json" "$1/node_modules/.installed" && return
+    say "Installing npm packages into $1/node_modules"
+    (cd "$1" && npm ci --no-audit --no-fund --loglevel error >&2 && cp package-lock.json node_modules/.installed) ||
+        fail "npm could not install the packages of $1"
 }
 
 # use_rust_target TRIPLE: makes `cargo --target TRIPLE` work, and sets CARGO_TARGET_DIR to where it builds.

@@ -1,11 +1,12 @@
 //! What a room needs to know of a game, and no more.
 
-use std::fmt::{self, Debug};
+use std::fmt::Debug;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::Dice;
+pub use crate::check::{Check, Mismatch};
 use crate::protocol::Refusal;
 use crate::room::{Level, Name, PlayerId, PlayerKind, RecordId, Seat, Seating};
 
@@ -212,45 +213,4 @@ pub struct Outcome {
     pub winner: Option<u8>,
     /// Every side, best first.
     pub ranking: Vec<u8>,
-}
-
-/// What working an event out again showed.
-#[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Check {
-    Agrees,
-    /// The rules agree, but the event came from another physics version, which cannot be replayed here.
-    OtherPhysics(u32),
-    Differs(Mismatch),
-}
-
-impl Check {
-    pub(crate) fn differs(what: impl Into<String>) -> Self {
-        Self::Differs(Mismatch(what.into()))
-    }
-
-    /// Compares field by field, to name those that differ.
-    pub(crate) fn compare<T: PartialEq + Serialize>(announced: &T, replayed: &T) -> Self {
-        if announced == replayed {
-            return Self::Agrees;
-        }
-        let [announced, replayed] =
-            [announced, replayed].map(|value| serde_json::to_value(value).unwrap_or_default());
-        let fields = announced.as_object().into_iter().flatten();
-        let differences: Vec<String> = fields
-            .filter(|(field, value)| replayed[field] != **value)
-            .map(|(field, value)| format!("{field} is given as {value}, but replays as {}", replayed[field]))
-            .collect();
-        Self::differs(differences.join("; "))
-    }
-}
-
-/// Says, for people, how an event differs from its replay.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Mismatch(String);
-
-impl fmt::Display for Mismatch {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
-    }
 }

@@ -2,6 +2,7 @@
 //! bits on every target.
 
 pub mod carom;
+mod check;
 mod dice;
 mod digest;
 pub mod game;

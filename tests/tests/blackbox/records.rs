@@ -41,8 +41,8 @@ async fn an_altered_shot_is_named() {
     for (pointer, forged, field) in [
         ("/digest", json!("0123456789abcdef"), "digest"),
         ("/scores/1", json!(490), "scores"),
-        ("/verdict/scored", json!(third["verdict"]["scored"] == false), "verdict"),
-        ("/rest_mm/white/0", json!(third["rest_mm"]["white"][0].as_f64().unwrap() + 1e-9), "rest_mm"),
+        ("/verdict/scored", json!(third["verdict"]["scored"] == false), "verdict.scored"),
+        ("/rest_mm/white/0", json!(third["rest_mm"]["white"][0].as_f64().unwrap() + 1e-9), "rest_mm.white"),
         ("/shot/aim_mdeg", json!(third["shot"]["aim_mdeg"].as_u64().unwrap() ^ 1), "digest"),
     ] {
         let mut altered = record.clone();

@@ -4,6 +4,7 @@ mod bot;
 mod bots;
 mod commentary;
 mod create;
+mod load;
 mod seat;
 mod targets;
 
@@ -11,6 +12,7 @@ use anyhow::Context;
 pub(crate) use bot::Bot;
 pub(crate) use bots::Bots;
 pub(crate) use create::Create;
+pub(crate) use load::Load;
 
 /// One thread carries the sockets, and bots think on others.
 pub(crate) fn block_on(command: impl Future<Output = anyhow::Result<()>>) -> anyhow::Result<()> {
