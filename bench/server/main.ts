@@ -77,7 +77,7 @@ async function compare(): Promise<void> {
 async function scale(): Promise<void> {
   heading("Store", "Sockets", "KiB a socket", "CPU µs a shot", "p99 ms");
   for (const store of STORES) {
-    for (const rooms of [200, 600, 2000]) {
+    for (const rooms of [200, 2000]) {
       const { socketKib, shotUs, p99Ms } = await measure(Server.carom(store), { ...FULL, rooms, seconds: 15 });
       row(store, 4 * rooms, socketKib.toFixed(1), shotUs.toFixed(0), p99Ms.toFixed(1));
     }
@@ -88,10 +88,10 @@ async function ceiling(): Promise<void> {
   heading("Store", `Most shots a second with p99 within ${P99_LIMIT_MS} ms`);
   for (const store of STORES) {
     let held = 0;
-    for (let rate = 1000; rate <= 20_000; rate += 1000) {
+    // Two steps past the last that held, so that one noisy spell does not end the search.
+    for (let rate = 1000; rate <= held + 2000; rate += 1000) {
       const { p99Ms, errors } = await measure(Server.carom(store), { ...FULL, rate, seconds: 10 });
-      if (p99Ms > P99_LIMIT_MS || errors > 0) break;
-      held = rate;
+      if (p99Ms <= P99_LIMIT_MS && errors === 0) held = rate;
     }
     row(store, held);
   }

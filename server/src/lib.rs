@@ -8,6 +8,7 @@ mod limits;
 mod link;
 mod meters;
 mod net;
+mod pace;
 mod room;
 mod secret;
 mod server;
@@ -44,9 +45,8 @@ pub fn main() -> ExitCode {
     }
 }
 
-#[tokio::main]
-async fn run(config: &Config) -> anyhow::Result<()> {
-    server::serve(config, stop_signal()?).await
+fn run(config: &Config) -> anyhow::Result<()> {
+    pace::runtime()?.block_on(async { server::serve(config, stop_signal()?).await })
 }
 
 fn start_log(as_json: bool) {

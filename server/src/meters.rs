@@ -30,6 +30,7 @@ impl Meters {
     }
 
     pub(crate) fn note_commit(&self, events: usize, took: Duration) {
+        crate::pace::note_commit();
         self.events.increment(events as u64);
         self.commit_seconds.record(took);
         *self.failure.lock() = None;

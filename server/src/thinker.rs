@@ -1,7 +1,5 @@
 //! Runs the AI away from the threads that carry messages.
 
-use std::num::NonZeroUsize;
-
 use tokio::sync::Semaphore;
 
 /// A room asks for one thought at a time, so the queue is no longer than the list of rooms.
@@ -13,8 +11,7 @@ pub(crate) struct Thinker {
 impl Thinker {
     /// Leaves one core to the rooms.
     pub(crate) fn new() -> Self {
-        let cores = std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
-        Self { threads: Semaphore::new((cores - 1).max(1)) }
+        Self { threads: Semaphore::new(crate::pace::cores_but_one()) }
     }
 
     /// None if `work` panicked.

@@ -6,7 +6,7 @@ use std::ops::Bound;
 
 use async_trait::async_trait;
 use bytes::Bytes;
-use carom_shared::protocol::{MatchSummary, RoomSummary};
+use carom_shared::protocol::{Encoding, MatchSummary, RoomSummary};
 use carom_shared::room::{RecordId, RoomCode};
 use parking_lot::Mutex;
 
@@ -33,7 +33,8 @@ struct Tables {
 
 #[derive(Debug)]
 struct RoomRow {
-    listing: Box<Listing>,
+    /// Its summary is packed, which takes a tenth of the space.
+    listing: Listing<Box<[u8]>>,
     expires_unix_s: Option<u64>,
     /// With the number of its last event.
     snapshot: Option<(u64, Bytes)>,
@@ -56,6 +57,10 @@ impl MatchRow {
 }
 
 impl RoomRow {
+    fn summary(&self) -> RoomSummary {
+        Encoding::MessagePack.decode(&self.listing.summary).expect("it was packed here")
+    }
+
     fn events_after(&self, seq: u64) -> Vec<Bytes> {
         let wanted = usize::try_from(self.last_seq.saturating_sub(seq)).unwrap_or(usize::MAX);
         self.events.range(self.events.len().saturating_sub(wanted)..).cloned().collect()
@@ -75,7 +80,7 @@ impl RoomRow {
 
 impl Tables {
     fn append(&mut self, append: Append) -> Result<(), AppendError> {
-        let Append { room, first_seq, events, listing, snapshot, token, finished } = append;
+        let Append { room, first_seq, events, listing, snapshot, token, left, finished } = append;
         if self.rooms.get(&room).map_or(0, |row| row.last_seq) + 1 != first_seq {
             return Err(AppendError::conflict());
         }
@@ -83,11 +88,14 @@ impl Tables {
             return Err(AppendError::TokenInUse);
         }
         if let Some(listing) = listing {
-            self.list(room, listing);
+            self.list(room, *listing);
         }
         let row = self.rooms.get_mut(&room).ok_or_else(AppendError::conflict)?;
         row.last_seq += events.len() as u64;
         row.events.extend(events);
+        for gone in row.tokens.extract_if(.., |token| token.player.is_some_and(|id| left.contains(&id))) {
+            self.tokens.remove(&gone.hash);
+        }
         if let Some(token) = token {
             row.tokens.retain(|old| old.hash != token.hash);
             row.tokens.push(token);
@@ -105,7 +113,10 @@ impl Tables {
         Ok(())
     }
 
-    fn list(&mut self, room: RoomCode, listing: Box<Listing>) {
+    fn list(&mut self, room: RoomCode, listing: Listing) {
+        let Listing { summary, listed, listed_when_idle, queue, keep_s } = listing;
+        let summary = Encoding::MessagePack.encode(&summary).into();
+        let listing = Listing { summary, listed, listed_when_idle, queue, keep_s };
         if let Some(row) = self.rooms.get_mut(&room) {
             row.listing = listing;
             self.expire(room, None);
@@ -165,7 +176,7 @@ impl Store for MemoryStore {
     async fn load(&self, room: RoomCode) -> Result<Option<StoredRoom>, StoreError> {
         Ok(self.0.lock().rooms.get(&room).map(|row| {
             let (seq, snapshot) = row.snapshot.clone().unzip();
-            let kind = row.listing.summary.charter.kind.clone();
+            let kind = row.summary().charter.kind;
             StoredRoom {
                 kind,
                 snapshot,
@@ -211,7 +222,7 @@ impl Store for MemoryStore {
         let tables = self.0.lock();
         let rows = tables.rooms.range((after.map_or(Bound::Unbounded, Bound::Excluded), Bound::Unbounded));
         let rows = rows.filter(|(_, row)| row.passes(&filter)).take(limits::PAGE_ITEMS);
-        Ok(rows.map(|(_, row)| row.listing.summary.clone()).collect())
+        Ok(rows.map(|(_, row)| row.summary()).collect())
     }
 
     async fn matches(

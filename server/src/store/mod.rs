@@ -98,14 +98,16 @@ pub(crate) struct Append {
     pub(crate) listing: Option<Box<Listing>>,
     pub(crate) snapshot: Option<Snapshot>,
     pub(crate) token: Option<SeatToken>,
+    /// Players whose tokens are to be forgotten.
+    pub(crate) left: Vec<PlayerId>,
     /// A match that the last of these events ends.
     pub(crate) finished: Option<Box<Finished>>,
 }
 
 /// What the store knows of a room without reading its events.
 #[derive(Debug, Clone)]
-pub(crate) struct Listing {
-    pub(crate) summary: RoomSummary,
+pub(crate) struct Listing<Summary = RoomSummary> {
+    pub(crate) summary: Summary,
     pub(crate) listed: bool,
     pub(crate) listed_when_idle: bool,
     /// The quick-match queue in which it has a free seat.

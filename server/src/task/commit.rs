@@ -3,7 +3,7 @@
 use bytes::Bytes;
 use carom_shared::game::{Game, Moment};
 use carom_shared::protocol::{Code, Encoding, MatchSummary, Refusal, ServerMessage};
-use carom_shared::room::{Access, Cause, Change, Departure, Event, Phase, RoomEvent, RoomState};
+use carom_shared::room::{Access, Cause, Change, Departure, Event, Phase, PlayerId, RoomEvent, RoomState};
 use tokio::time::Instant;
 
 use super::audience::Frames;
@@ -105,6 +105,10 @@ fn events<G: Game>(messages: &[ServerMessage<G>]) -> impl Iterator<Item = &Event
         .filter_map(|message| if let ServerMessage::Event(event) = message { Some(event) } else { None })
 }
 
+fn leaver<G: Game>(event: &Event<G>) -> Option<PlayerId> {
+    if let Change::Room(RoomEvent::Left { player, .. }) = event.change { Some(player) } else { None }
+}
+
 /// Without spare capacity, since a store may hold on to it.
 fn packed(value: &impl serde::Serialize) -> Bytes {
     Encoding::MessagePack.encode(value).into_boxed_slice().into()
@@ -148,6 +152,7 @@ fn append_of<G: Game>(
         listing,
         snapshot,
         token,
+        left: events(messages).filter_map(leaver).collect(),
         finished,
     }
 }

@@ -50,8 +50,9 @@ impl Terms {
             .iter()
             .filter(|contact| contact.ball == self.cue_ball)
             .for_each(|contact| judge.touch(contact.with));
-        let gaps_mm = judge.untouched().filter_map(|ball| run.closest_pass_mm(self.cue_ball, ball));
-        let near_miss_mm = gaps_mm.filter(|gap_mm| *gap_mm <= NEAR_MISS_MM).min_by(f64::total_cmp);
+        let gaps_mm =
+            judge.untouched().filter_map(|ball| run.pass_within_mm(self.cue_ball, ball, NEAR_MISS_MM));
+        let near_miss_mm = gaps_mm.min_by(f64::total_cmp);
         Verdict { near_miss_mm, ..judge.verdict() }
     }
 

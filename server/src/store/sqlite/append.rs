@@ -28,6 +28,11 @@ pub(super) fn append(database: &Connection, append: &Append) -> rusqlite::Result
     for (body, seq) in append.events.iter().zip(append.first_seq..) {
         insert.execute(params![room, seq, &body[..]])?;
     }
+    for player in &append.left {
+        database
+            .prepare_cached("DELETE FROM tokens WHERE room = ? AND player = ?")?
+            .execute(params![room, player])?;
+    }
     if let Some(token) = append.token {
         let mut insert =
             database.prepare_cached("REPLACE INTO tokens (hash, room, player) VALUES (?, ?, ?)")?;

@@ -1,18 +1,15 @@
 //! The one thread that writes. Whatever is waiting goes into one transaction and one sync.
 
 use std::thread::JoinHandle;
-use std::time::{Duration, Instant};
 
 use rusqlite::{Connection, ErrorCode, TransactionBehavior, ffi};
 use tokio::sync::{mpsc, oneshot};
 
+use crate::pace;
 use crate::store::{AppendError, StoreError};
 
 const QUEUE_WRITES: usize = 4096;
 const BATCH_WRITES: usize = 512;
-/// When writes have begun to share commits, commits are spaced this far apart so that more of them do.
-/// A sync costs more CPU than several events. A write that finds the server quiet waits for nothing.
-const BUSY_PERIOD: Duration = Duration::from_millis(6);
 
 /// How many rows a write changed, or why it changed none.
 pub(super) type Written = Result<usize, AppendError>;
@@ -57,14 +54,14 @@ impl Writer {
 fn run(mut database: Connection, mut waiting: mpsc::Receiver<(Write, oneshot::Sender<Written>)>) {
     let mut batch = Vec::new();
     while waiting.blocking_recv_many(&mut batch, BATCH_WRITES) > 0 {
-        let (began, count) = (Instant::now(), batch.len());
+        std::thread::sleep(pace::gathering(batch.len()));
+        batch.extend(std::iter::from_fn(|| waiting.try_recv().ok()).take(BATCH_WRITES - batch.len()));
+        let count = batch.len();
         let (writes, replies): (Vec<_>, Vec<_>) = batch.drain(..).unzip();
         let results = commit(&mut database, writes).unwrap_or_else(|error| vec![Err(error); count]);
         replies.into_iter().zip(results).for_each(|(reply, written)| drop(reply.send(written)));
+        pace::wake_for_answers();
         metrics::counter!("carom_store_commits_total").increment(1);
-        if (2..BATCH_WRITES).contains(&count) {
-            std::thread::sleep(BUSY_PERIOD.saturating_sub(began.elapsed()));
-        }
     }
 }
 

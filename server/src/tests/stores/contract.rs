@@ -44,6 +44,7 @@ pub(super) fn append(room: u32, seqs: RangeInclusive<u64>) -> Append {
         events: events(seqs),
         snapshot: None,
         token: None,
+        left: Vec::new(),
         finished: None,
     }
 }
@@ -94,6 +95,9 @@ pub(super) async fn a_token_belongs_to_one_room(store: &dyn Store) {
     store.delete_room(code(1)).await.unwrap();
     assert_eq!(store.room_of(hash).await.unwrap(), None);
     store.append(with_token(append(1, 1..=1), None)).await.expect("the code is free again");
+    store.append(with_token(append(1, 2..=2), Some(3))).await.unwrap();
+    store.append(Append { left: vec![3], ..append(1, 3..=3) }).await.unwrap();
+    assert_eq!(store.room_of(hash).await.unwrap(), None, "it goes when its player leaves");
 }
 
 pub(super) async fn a_snapshot_bounds_loading_and_prunes(store: &dyn Store) {

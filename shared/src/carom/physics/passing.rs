@@ -36,8 +36,7 @@ impl Passing {
     /// Whether the centres get `distance_mm` apart within `span_s`.
     pub(super) fn parts_by(&self, distance_mm: f64, span_s: f64) -> bool {
         let ends_mm = larger(self.apart_mm.square(), self.after(span_s).apart_mm.square()).sqrt();
-        // A parabola strays from its chord by a T² / 8 at most.
-        let bulge_mm = self.a_mmps2.length() * span_s * span_s / 8.0;
+        let bulge_mm = self.bulge_mm(span_s);
         ends_mm >= distance_mm
             || ends_mm + bulge_mm >= distance_mm
                 && self.ends_of_stretches(1.0, span_s).any(|apart_mm| apart_mm >= distance_mm)
@@ -46,6 +45,18 @@ impl Passing {
     /// The least distance between the centres that closing brings about within `span_s`.
     pub(super) fn closest_mm(&self, span_s: f64) -> Option<f64> {
         self.ends_of_stretches(-1.0, span_s).reduce(smaller)
+    }
+
+    /// True only if the centres stay more than `distance_mm` apart all through `span_s`. It is cheap.
+    pub(super) fn stays_beyond(&self, distance_mm: f64, span_s: f64) -> bool {
+        let chord_mm = self.after(span_s).apart_mm - self.apart_mm;
+        let along = smaller(larger(-self.apart_mm.dot(chord_mm) / (chord_mm.square() + 1e-12), 0.0), 1.0);
+        (self.apart_mm + chord_mm * along).length() - self.bulge_mm(span_s) > distance_mm + 1.0
+    }
+
+    /// A parabola strays from its chord by a T² / 8 at most.
+    fn bulge_mm(&self, span_s: f64) -> f64 {
+        self.a_mmps2.length() * span_s * span_s / 8.0
     }
 
     /// The distance at the end of each stretch in which it grows (`sign` 1) or shrinks (-1).

@@ -147,6 +147,11 @@ impl Run {
     /// The smallest gap between two balls at a moment when they stop closing on each other, which
     /// includes coming to rest. Zero if they touch, and `None` if they never close.
     pub fn closest_pass_mm(&self, a: Ball, b: Ball) -> Option<f64> {
+        self.pass_within_mm(a, b, f64::INFINITY)
+    }
+
+    /// The same gap if it is at most `widest_mm`, which spares the search of most of the shot.
+    pub(crate) fn pass_within_mm(&self, a: Ball, b: Ball, widest_mm: f64) -> Option<f64> {
         let frame = Frame::of(self.start.table());
         let first_leg =
             |ball| Some(Leg::standing(0.0, Motion::still(frame.centred(self.start.balls_mm().get(ball)?))));
@@ -158,14 +163,21 @@ impl Run {
         }
         let closest_until = |[from, to]: &[Leg; 2], until_s: f64| {
             let since_s = larger(from.start_s, to.start_s);
-            Passing::new(from, to, since_s).closest_mm(until_s - since_s)
+            let (passing, span_s) = (Passing::new(from, to, since_s), until_s - since_s);
+            if passing.stays_beyond(frame.diameter_mm() + widest_mm, span_s) {
+                None
+            } else {
+                passing.closest_mm(span_s)
+            }
         };
         let mut closest_mm = None;
         for (ball, leg) in self.legs.iter().filter(|(ball, _)| [a, b].contains(ball)) {
             closest_mm = closest_until(&legs, leg.start_s).into_iter().chain(closest_mm).reduce(smaller);
             legs[usize::from(*ball == b)] = *leg;
         }
-        closest_mm.map(|apart_mm| larger(apart_mm - frame.diameter_mm(), 0.0))
+        closest_mm
+            .map(|apart_mm| larger(apart_mm - frame.diameter_mm(), 0.0))
+            .filter(|gap_mm| *gap_mm <= widest_mm)
     }
 
     fn legs_of(&self, ball: Ball) -> impl Iterator<Item = &Leg> {
