@@ -30,6 +30,10 @@ pub(crate) struct Config {
     #[arg(value_parser = NonEmptyStringValueParser::new().map(Password::from))]
     pub(crate) password: Option<Password>,
 
+    /// Serves the browser's page from this folder, as scripts/build-page makes it
+    #[arg(long, env = "CAROM_PAGE_DIR", value_name = "DIR", value_parser = page_dir)]
+    pub(crate) page_dir: Option<PathBuf>,
+
     /// Serves /metrics and the operator's controls here. It asks for no password, so keep it private
     #[arg(long, env = "CAROM_ADMIN_LISTEN", value_name = "ADDR")]
     pub(crate) admin_listen: Option<SocketAddr>,
@@ -86,6 +90,11 @@ fn web_address(text: &str) -> Result<Url, &'static str> {
         ["http", "https"].contains(&url.scheme()) && url.query().is_none() && url.fragment().is_none()
     };
     text.parse().ok().filter(is_plain).ok_or("expected an address such as https://carom.example.org")
+}
+
+fn page_dir(text: &str) -> Result<PathBuf, &'static str> {
+    let dir = Some(PathBuf::from(text)).filter(|dir| dir.join("index.html").is_file());
+    dir.ok_or("it holds no index.html; scripts/build-page makes such a folder at web/dist")
 }
 
 fn ip_range(text: &str) -> Result<IpNet, &'static str> {

@@ -41,7 +41,7 @@ pub(crate) async fn serve(config: &Config, stop: impl Future<Output = ()>) -> an
         ));
         prometheus
     });
-    tokio::spawn(net::accept(listener, net::player_routes(front.clone()), front.clone()));
+    tokio::spawn(net::accept(listener, net::player_routes(config, front.clone()), front.clone()));
     tokio::select! {
         () = stop => {}
         () = keep_house(&front.hall, config.keep_days, prometheus) => {}

@@ -2,6 +2,7 @@
 
 use std::fmt::Debug;
 
+use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -103,10 +104,16 @@ pub trait Game: Wire {
     }
 }
 
-/// A value that can travel, be stored and be compared.
-pub trait Wire: Debug + Clone + PartialEq + Serialize + DeserializeOwned + Send + Sync + 'static {}
+/// A value that can travel, be stored, be compared and be described.
+pub trait Wire:
+    Debug + Clone + PartialEq + Serialize + DeserializeOwned + JsonSchema + Send + Sync + 'static
+{
+}
 
-impl<T: Debug + Clone + PartialEq + Serialize + DeserializeOwned + Send + Sync + 'static> Wire for T {}
+impl<T: Debug + Clone + PartialEq + Serialize + DeserializeOwned + JsonSchema + Send + Sync + 'static> Wire
+    for T
+{
+}
 
 /// All that a decision may know of the outside.
 #[derive(Debug, Clone, Copy)]
@@ -131,7 +138,7 @@ pub struct Actor {
 }
 
 /// Who plays one match, and by which rules.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(bound = "")]
 #[non_exhaustive]
 pub struct Lineup<G: Game> {
@@ -165,7 +172,7 @@ impl<G: Game> Lineup<G> {
     }
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(bound = "")]
 #[non_exhaustive]
 pub struct Entrant<G: Game> {
@@ -182,7 +189,7 @@ impl<G: Game> Entrant<G> {
 }
 
 /// Why a seat is out of a match.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Forfeit {
@@ -192,6 +199,7 @@ pub enum Forfeit {
     /// By the server's operator.
     Removed,
     #[serde(other)]
+    #[schemars(skip)]
     Unknown,
 }
 
@@ -206,7 +214,7 @@ pub enum Notice {
     Reloaded,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Outcome {
     /// None if nobody won, as when a lone player resigns.

@@ -10,6 +10,7 @@ pub mod games;
 pub mod protocol;
 pub mod record;
 pub mod room;
+pub mod schema;
 
 pub use dice::Dice;
 pub use digest::{Digest, Digester};

@@ -31,6 +31,7 @@ pub(super) fn routes(front: Arc<Front>) -> Router<Arc<Front>> {
         .route_layer(middleware::from_fn_with_state(front.clone(), require_password))
         // A record's id is a secret of its own, so its link works for a friend outside the club.
         .route("/matches/{record}", get(record))
+        .route("/schema/{kind}/{sender}", get(schema))
         .route_layer(middleware::from_fn_with_state(front, limit_rate))
 }
 
@@ -116,5 +117,27 @@ impl WithGame for JsonLines<'_> {
             lines.push(b'\n');
         }
         Ok(lines)
+    }
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Sender {
+    Client,
+    Server,
+}
+
+async fn schema(Path((kind, sender)): Path<(String, Sender)>) -> Result<Json<serde_json::Value>, Failure> {
+    Ok(Json(with_game(&kind, sender).ok_or_else(crate::task::unknown_game)?))
+}
+
+impl WithGame for Sender {
+    type Output = serde_json::Value;
+
+    fn run<G: Game>(self) -> Self::Output {
+        match self {
+            Self::Client => carom_shared::schema::from_client::<G>(),
+            Self::Server => carom_shared::schema::from_server::<G>(),
+        }
     }
 }

@@ -19,6 +19,7 @@ impl IntoResponse for Failure {
             (Code::NO_SUCH_ROOM, StatusCode::NOT_FOUND),
             (Code::NO_SUCH_PLAYER, StatusCode::NOT_FOUND),
             (Code::NO_SUCH_RECORD, StatusCode::NOT_FOUND),
+            (Code::WRONG_GAME, StatusCode::NOT_FOUND),
             (Code::TOO_FAST, StatusCode::TOO_MANY_REQUESTS),
             (Code::MALFORMED, StatusCode::BAD_REQUEST),
         ];

@@ -3,7 +3,10 @@
 mod accept;
 mod admin;
 mod api;
+#[cfg(feature = "page")]
+mod embedded;
 mod failure;
+mod page;
 mod socket;
 mod upgrade;
 
@@ -46,12 +49,8 @@ impl Front {
     }
 }
 
-pub(crate) fn player_routes(front: Arc<Front>) -> Router {
-    Router::new()
-        .route(
-            "/",
-            get("This is a Carom server. Try: carom bots --server <this address> --targets 30+50,40+60\n"),
-        )
+pub(crate) fn player_routes(config: &Config, front: Arc<Front>) -> Router {
+    page::routes(config.page_dir.as_deref())
         .route("/healthz", get(health))
         .route(SOCKET_PATH, get(upgrade::upgrade))
         .nest("/api", api::routes(front.clone()))

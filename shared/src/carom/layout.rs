@@ -1,11 +1,12 @@
 //! Where the balls lie.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Ball, Table};
 
 /// Balls at rest on a table, all on the cloth and none inside another.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(try_from = "UncheckedLayout")]
 pub struct Layout {
     table: Table,
@@ -51,7 +52,7 @@ impl Layout {
     }
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 struct UncheckedLayout {
     table: Table,
     balls_mm: Places,
@@ -66,7 +67,7 @@ impl TryFrom<UncheckedLayout> for Layout {
 }
 
 /// The centre of each ball that is on the table, in millimetres. Unchecked: see [`Layout`].
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Places {
     #[serde(default, skip_serializing_if = "Option::is_none")]

@@ -1,9 +1,10 @@
 //! What a player does with the cue.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// A legal shot in the protocol's integer steps, so that it is the same on every machine.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(try_from = "ShotInSteps", into = "ShotInSteps")]
 pub struct Shot {
     aim_mdeg: u32,
@@ -13,7 +14,7 @@ pub struct Shot {
     stroke: Stroke,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Stroke {
@@ -94,7 +95,7 @@ fn on_tip(side_pct: i64, top_pct: i64) -> bool {
 }
 
 /// A shot as it travels.
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 struct ShotInSteps {
     /// Thousandths of a degree, counter-clockwise from +x, 0 to 359,999.
     aim_mdeg: i64,
@@ -134,7 +135,7 @@ impl From<Shot> for ShotInSteps {
 }
 
 /// A shot as people write it: degrees, percent, and a tip within the unit disc. Unchecked.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct ShotInUnits {
     pub aim_deg: f64,

@@ -4,6 +4,7 @@
 
 use std::fmt;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -11,7 +12,7 @@ use crate::carom;
 use crate::game::Game;
 use crate::room::{AiSeat, Name, RoomCode, Seat, Seating, Token};
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Hello {
     pub protocol: u32,
@@ -45,7 +46,7 @@ impl Hello {
 }
 
 /// Each can be sent again with the same token, and then finds the same room and seat.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "type", rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Entry {
@@ -66,7 +67,7 @@ pub enum Entry {
     Quick(Quick),
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Create {
     pub token: Token,
@@ -89,7 +90,7 @@ impl Create {
 }
 
 /// Asks to be seated with strangers. Bots meet only bots.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Quick {
     pub token: Token,
@@ -108,7 +109,7 @@ impl Quick {
 }
 
 /// Someone who wants a seat.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Guest {
     pub name: Name,
@@ -130,7 +131,7 @@ impl Guest {
 }
 
 /// A club's password. Its `Debug` is blank, so that it cannot slip into a log.
-#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Password(String);
 
 impl Password {

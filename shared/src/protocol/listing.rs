@@ -1,12 +1,13 @@
 //! The lists of rooms and matches that a server gives over HTTP.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::game::{Game, Outcome};
 use crate::room::{Charter, Name, Phase, Play, PlayerId, PlayerKind, RecordId, RoomState, Seat, Seating};
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Page<T> {
     pub items: Vec<T>,
@@ -20,7 +21,7 @@ impl<T> Page<T> {
     }
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct RoomSummary {
     #[serde(flatten)]
@@ -38,7 +39,7 @@ impl RoomSummary {
     }
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct MatchSummary {
     pub record: RecordId,
@@ -69,7 +70,7 @@ impl MatchSummary {
     }
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct SeatSummary {
     pub player: PlayerId,

@@ -1,12 +1,13 @@
 //! The messages after the hello.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Refusal;
 use crate::game::Game;
 use crate::room::{ChatText, Command, Event, Name, PlayerId, RoomCode, RoomState};
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(bound = "", tag = "type", rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum ClientMessage<G: Game> {
@@ -30,7 +31,7 @@ pub enum ClientMessage<G: Game> {
     Ping,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(bound = "", tag = "type", rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum ServerMessage<G: Game> {
@@ -63,10 +64,11 @@ pub enum ServerMessage<G: Game> {
     Closed(Refusal),
     /// From a later release.
     #[serde(other)]
+    #[schemars(skip)]
     Unknown,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(bound = "")]
 #[non_exhaustive]
 pub struct Welcome<G: Game> {

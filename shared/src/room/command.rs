@@ -1,18 +1,19 @@
 //! What a seated player can ask of a room.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Level, PlayerId, Seat};
 use crate::game::Game;
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(bound = "", rename_all = "lowercase")]
 pub enum Command<G: Game> {
     Room(RoomCommand<G>),
     Game(G::Command),
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(bound = "", tag = "type", rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum RoomCommand<G: Game> {
@@ -49,7 +50,7 @@ pub enum RoomCommand<G: Game> {
 }
 
 /// A seat for the server to play.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct AiSeat<Setup> {
     pub seat: Seat,
@@ -64,7 +65,7 @@ impl<Setup> AiSeat<Setup> {
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum AbsenceChoice {

@@ -1,11 +1,12 @@
 //! What has happened in a room. Events are numbered, stored, and never edited.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Charter, Level, Player, PlayerId, Seat};
 use crate::game::{Game, Lineup, Outcome};
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(bound = "")]
 #[non_exhaustive]
 pub struct Event<G: Game> {
@@ -27,20 +28,20 @@ impl<G: Game> Event<G> {
 }
 
 /// A player's command, by its number.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Cause {
     pub player: PlayerId,
     pub n: u64,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(bound = "", rename_all = "lowercase")]
 pub enum Change<G: Game> {
     Room(RoomEvent<G>),
     Game(G::Event),
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(bound = "", tag = "type", rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum RoomEvent<G: Game> {
@@ -104,10 +105,11 @@ pub enum RoomEvent<G: Game> {
     Reloaded,
     /// From a later release.
     #[serde(other)]
+    #[schemars(skip)]
     Unknown,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Departure {
@@ -117,5 +119,6 @@ pub enum Departure {
     /// Away for too long between matches.
     Gone,
     #[serde(other)]
+    #[schemars(skip)]
     Unknown,
 }

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// Crockford's base 32, which leaves out the letters that people mistake for digits.
@@ -10,7 +11,7 @@ const ALPHABET: &[u8; 32] = b"0123456789ABCDEFGHJKMNPQRSTVWXYZ";
 const CODE_CHARS: usize = 8;
 
 /// 40 random bits that people can read aloud. Parsing forgives case, dashes, and O, I or L for a digit.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(try_from = "String", into = "String")]
 pub struct RoomCode([u8; CODE_CHARS]);
 
@@ -56,7 +57,7 @@ impl fmt::Debug for RoomCode {
 }
 
 /// Names a match's record. A private match can be fetched only by someone who was told this.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(try_from = "String", into = "String")]
 pub struct RecordId([u8; 16]);
 
@@ -82,7 +83,7 @@ impl fmt::Display for RecordId {
 
 /// The secret that holds a seat: 128 random bits, made by the client for one room.
 /// It has no `Display` and a blank `Debug`, so that it cannot slip into a log.
-#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(try_from = "String", into = "String")]
 pub struct Token([u8; 16]);
 

@@ -1,5 +1,6 @@
 //! A room's state: its events, applied in order.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Change, Event, Player, PlayerId, PlayerKind, RoomCode, RoomEvent, Seat, Seating};
@@ -7,7 +8,7 @@ use crate::game::{Check, Game, Lineup, Notice, Outcome};
 
 /// The server, every client and a restart all build this by the same [`RoomState::apply`].
 /// It is also the snapshot.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(bound = "")]
 #[non_exhaustive]
 pub struct RoomState<G: Game> {
@@ -28,7 +29,7 @@ pub struct RoomState<G: Game> {
 }
 
 /// What is fixed when a room is made.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Charter {
     pub code: RoomCode,
@@ -44,7 +45,7 @@ impl Charter {
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Access {
@@ -56,7 +57,7 @@ pub enum Access {
     Quick,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Phase {
@@ -66,7 +67,7 @@ pub enum Phase {
 }
 
 /// One match in a room.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(bound = "")]
 #[non_exhaustive]
 pub struct Play<G: Game> {

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub const MAX_NAME_CHARS: usize = 24;
@@ -12,8 +13,9 @@ pub type Name = Text<MAX_NAME_CHARS>;
 pub type ChatText = Text<MAX_CHAT_CHARS>;
 
 /// One trimmed line, with nothing in it that steers a terminal or reorders the text around it.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(try_from = "String")]
+#[schemars(inline, extend("minLength" = 1, "maxLength" = MAX_CHARS))]
 pub struct Text<const MAX_CHARS: usize>(String);
 
 impl<const MAX_CHARS: usize> Text<MAX_CHARS> {

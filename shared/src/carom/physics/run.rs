@@ -2,6 +2,7 @@
 
 use std::ops::ControlFlow;
 
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::engine::{Engine, Hit, Observer};
@@ -26,7 +27,7 @@ pub struct Run {
 }
 
 /// One line of the contact log. The place and the velocities, in m/s, are those of `ball`.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Contact {
     pub t_s: f64,
@@ -42,7 +43,7 @@ pub struct Contact {
 }
 
 /// A ball at one instant.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct BallState {
     pub at_mm: [f64; 2],

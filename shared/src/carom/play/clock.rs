@@ -1,11 +1,12 @@
 //! The shot clock.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::game::Notice;
 
 /// In room time. It is kept whether or not the rules set a limit.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Clock {
     /// When this turn's time began or begins to run, moved later by any stop.

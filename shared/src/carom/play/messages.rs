@@ -1,5 +1,6 @@
 //! A match's commands, events and signals.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Turn;
@@ -9,7 +10,7 @@ use crate::game::Forfeit;
 use crate::room::Seat;
 
 /// Each names the turn that it is meant for, so that a late one cannot land on another.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "type", rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum MatchCommand {
@@ -27,7 +28,7 @@ pub enum MatchCommand {
 }
 
 /// `next` is always the turn that stands after the event, or none if the match is over.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "type", rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum MatchEvent {
@@ -59,12 +60,13 @@ pub enum MatchEvent {
     },
     /// From a later release.
     #[serde(other)]
+    #[schemars(skip)]
     Unknown,
 }
 
 /// A shot with its outcome beside its input, so that a thin client needs no physics, a full one can
 /// check the server, and a later physics cannot rewrite it.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Played {
     pub turn: u32,
@@ -83,7 +85,7 @@ pub struct Played {
     pub next: Option<Turn>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "type", rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Signal {
@@ -91,5 +93,6 @@ pub enum Signal {
     Aim { shot: Shot },
     /// From a later release.
     #[serde(other)]
+    #[schemars(skip)]
     Unknown,
 }

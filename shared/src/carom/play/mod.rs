@@ -7,6 +7,7 @@ mod position;
 mod referee;
 mod side;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use clock::Clock;
@@ -17,7 +18,7 @@ pub use side::Side;
 use super::{Rules, Terms};
 
 /// One match of four-ball or three-cushion.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Match {
     pub rules: Rules,

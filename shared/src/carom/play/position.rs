@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Side;
@@ -13,7 +14,7 @@ use crate::room::{Seat, Seating};
 const FORFEITING_PASSES: u8 = 3;
 
 /// All that a shot changes, and so all that a take-back restores.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Position {
     pub seating: Seating,
@@ -26,7 +27,7 @@ pub struct Position {
 }
 
 /// One chance to shoot.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Turn {
     /// From 1. It never goes back, even on a take-back.

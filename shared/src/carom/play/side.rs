@@ -1,11 +1,12 @@
 //! One line of the scoreboard.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::carom::{Reason, Rules, Verdict};
 
 /// A player, or a team of two.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Side {
     /// Points. A team's is the sum of its two.
