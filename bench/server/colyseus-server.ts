@@ -21,5 +21,5 @@ const transport = new WebSocketTransport({ pingInterval: 0 });
 const server = new Server({ transport, greet: false, gracefullyShutdown: false });
 server.define("relay", Relay);
 await server.listen(0, "127.0.0.1", 8192);
-const { port } = transport.server?.address() as AddressInfo;
-console.log(`Listening on http://127.0.0.1:${port}`);
+const address = transport.server?.address() as AddressInfo;
+console.log(`Listening on http://127.0.0.1:${address.port}`);

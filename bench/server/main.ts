@@ -55,7 +55,11 @@ async function compare(): Promise<void> {
   await probed.stop();
   const servers = [
     { name: "Colyseus", start: () => Server.colyseus(sizes), costs: [] as Cost[] },
-    ...STORES.map((store) => ({ name: `Carom, ${store}`, start: () => Server.carom(store), costs: [] as Cost[] })),
+    ...STORES.map((store) => ({
+      name: `Carom, ${store}`,
+      start: () => Server.carom(store),
+      costs: [] as Cost[],
+    })),
   ];
   for (let round = 0; round < ROUNDS; round++) {
     for (const { start, costs } of servers) costs.push(await measure(start(), FULL));
@@ -70,7 +74,13 @@ async function compare(): Promise<void> {
       (median(costs, figure) / median(servers[0]?.costs, figure)).toFixed(2),
     ];
     const errors = costs.reduce((sum, cost) => sum + cost.errors, 0);
-    row(name, ...withRatio("socketKib", 1), ...withRatio("shotUs", 0), median(costs, "p99Ms").toFixed(1), errors);
+    row(
+      name,
+      ...withRatio("socketKib", 1),
+      ...withRatio("shotUs", 0),
+      median(costs, "p99Ms").toFixed(1),
+      errors,
+    );
   }
 }
 
@@ -78,7 +88,11 @@ async function scale(): Promise<void> {
   heading("Store", "Sockets", "KiB a socket", "CPU µs a shot", "p99 ms");
   for (const store of STORES) {
     for (const rooms of [200, 2000]) {
-      const { socketKib, shotUs, p99Ms } = await measure(Server.carom(store), { ...FULL, rooms, seconds: 15 });
+      const { socketKib, shotUs, p99Ms } = await measure(Server.carom(store), {
+        ...FULL,
+        rooms,
+        seconds: 15,
+      });
       row(store, 4 * rooms, socketKib.toFixed(1), shotUs.toFixed(0), p99Ms.toFixed(1));
     }
   }
