@@ -1,0 +1,62 @@
+//! One shot, played for drawing.
+
+use carom_shared::carom::{Ball, Judge, Match, Shot, Terms, physics};
+use carom_web::facts::ShotFacts;
+use carom_web::{read, write};
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen]
+#[derive(Debug)]
+pub struct Run {
+    run: physics::Run,
+    terms: Terms,
+}
+
+#[wasm_bindgen]
+impl Run {
+    /// The shot as the match's next.
+    #[wasm_bindgen(constructor)]
+    pub fn new(game: &str, shot: &str) -> Result<Run, JsError> {
+        let game: Match = read(game)?;
+        let terms = game.terms().ok_or_else(|| JsError::new("the match is over"))?;
+        Ok(Self { run: physics::play(&game.position.layout, terms.cue_ball, read(shot)?), terms })
+    }
+
+    pub fn facts(&self) -> String {
+        let (verdict, mut judge) = (self.terms.judge(&self.run), Judge::new(self.terms));
+        let completes = |contact: &physics::Contact| {
+            if contact.ball == self.terms.cue_ball {
+                judge.touch(contact.with);
+            }
+            verdict.scored && judge.verdict().scored
+        };
+        write(&ShotFacts {
+            verdict,
+            contacts: self.run.contacts().to_vec(),
+            scoring_contact: self.run.contacts().iter().position(completes),
+            duration_s: self.run.duration_s(),
+            travel_mm: self.run.travel_mm(self.terms.cue_ball),
+        })
+    }
+
+    /// Five numbers for each time: x and y in mm, then the spin about x, y and z in rad/s.
+    /// `ball` counts white, yellow, `red1`, `red2`. Empty if it is not on the table.
+    pub fn states(&self, ball: usize, times_s: &[f64]) -> Vec<f64> {
+        let states = times_s.iter().filter_map(|t_s| self.run.state_at(*Ball::ALL.get(ball)?, *t_s));
+        states.flat_map(|state| state.at_mm.into_iter().chain(state.spin_radps)).collect()
+    }
+}
+
+/// The legal shot that is closest to these steps.
+#[wasm_bindgen(js_name = nearestShot)]
+pub fn nearest_shot(
+    aim_mdeg: i32,
+    power_permille: i32,
+    side_pct: i32,
+    top_pct: i32,
+    stroke: &str,
+) -> Result<String, JsError> {
+    let [aim_mdeg, power_permille, side_pct, top_pct] =
+        [aim_mdeg, power_permille, side_pct, top_pct].map(i64::from);
+    Ok(write(&Shot::nearest(aim_mdeg, power_permille, side_pct, top_pct, read(stroke)?)))
+}

@@ -1,0 +1,75 @@
+//! What the modules tell the page beyond the protocol's messages. Its types are generated from these.
+
+use carom_shared::carom::physics::Contact;
+use carom_shared::carom::{Ball, Discipline, Rules, Table, Verdict};
+use carom_shared::protocol::{Code, MatchSummary, Page, RoomSummary};
+use carom_shared::room::{GRACE_MS, MAX_CHAT_CHARS, MAX_NAME_CHARS, Seating};
+use schemars::JsonSchema;
+use serde::Serialize;
+
+/// Never made: it gathers the types for one schema.
+#[derive(Debug, JsonSchema)]
+pub struct Facts {
+    pub shot: ShotFacts,
+    pub game: MatchFacts,
+    pub rooms: Page<RoomSummary>,
+    pub matches: Page<MatchSummary>,
+}
+
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct ShotFacts {
+    pub verdict: Verdict,
+    pub contacts: Vec<Contact>,
+    /// The index of the contact that completed a score.
+    pub scoring_contact: Option<usize>,
+    pub duration_s: f64,
+    /// The cue ball's.
+    pub travel_mm: f64,
+}
+
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct MatchFacts {
+    pub sides: Vec<SideFacts>,
+    /// What the next shot must touch.
+    pub object_balls: Vec<Ball>,
+    pub clock_ends_at_ms: Option<u64>,
+    pub winner: Option<u8>,
+}
+
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct SideFacts {
+    pub remaining: u32,
+    pub average: f64,
+}
+
+/// The constants that the page needs, so that it repeats none.
+pub fn constants() -> serde_json::Value {
+    let table = |table: Table| serde_json::json!({ "size_mm": table.size_mm(), "ball_radius_mm": table.ball_radius_mm() });
+    let game = |game: Discipline| {
+        let targets: Vec<u32> = (1..=1000).filter(|target| game.check_target(*target).is_ok()).collect();
+        serde_json::json!({
+            "targets": targets,
+            "default_target": game.default_target(),
+            "points_per_score": game.points_per_score(),
+            "opening_ball": game.opening_ball(),
+            "rules": Rules::of(game),
+        })
+    };
+    let sides = |seating: &Seating| {
+        let sides: Vec<Vec<u8>> =
+            (0..seating.side_count()).map(|side| seating.seats_of(side).collect()).collect();
+        (seating.to_string(), serde_json::json!(sides))
+    };
+    serde_json::json!({
+        "PROTOCOL": carom_shared::protocol::VERSION,
+        "PING_AFTER_MS": carom_shared::protocol::PING_AFTER_MS,
+        "SILENCE_MS": carom_shared::protocol::SILENCE_MS,
+        "GRACE_MS": GRACE_MS,
+        "MAX_NAME_CHARS": MAX_NAME_CHARS,
+        "MAX_CHAT_CHARS": MAX_CHAT_CHARS,
+        "REFUSAL_CODES": Code::ALL,
+        "SIDES": Seating::ALL.iter().map(sides).collect::<serde_json::Map<_, _>>(),
+        "TABLES": { "medium": table(Table::Medium), "match": table(Table::Match) },
+        "DISCIPLINES": { "four-ball": game(Discipline::FourBall), "three-cushion": game(Discipline::ThreeCushion) },
+    })
+}

@@ -1,0 +1,65 @@
+//! What every game's WebAssembly module has. Values cross to the page as JSON text.
+
+pub mod facts;
+
+use carom_shared::game::{Check, Game};
+use carom_shared::room::{Event, RoomState};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use wasm_bindgen::JsError;
+
+pub fn read<T: DeserializeOwned>(json: &str) -> Result<T, JsError> {
+    Ok(serde_json::from_str(json)?)
+}
+
+pub fn write(value: &impl Serialize) -> String {
+    serde_json::to_string(value).expect("plain data with text keys")
+}
+
+/// Applies the event as announced, and says how it differs from its replay, if it does.
+pub fn follow<G: Game>(state: &mut RoomState<G>, event: &Event<G>) -> Option<String> {
+    let check = state.check(event);
+    state.apply(event);
+    if let Check::Differs(mismatch) = check { Some(mismatch.to_string()) } else { None }
+}
+
+/// Exports a game's `Mirror`. The bindings cannot be generic.
+#[macro_export]
+macro_rules! export_mirror {
+    ($game:ty) => {
+        /// The page's copy of a room.
+        #[wasm_bindgen]
+        #[derive(Debug)]
+        pub struct Mirror(carom_shared::room::RoomState<$game>);
+
+        #[wasm_bindgen]
+        impl Mirror {
+            #[wasm_bindgen(constructor)]
+            pub fn new(snapshot: &str) -> Result<Mirror, JsError> {
+                $crate::read(snapshot).map(Self)
+            }
+
+            /// The room of a record, after its first event.
+            #[wasm_bindgen(js_name = ofRecord)]
+            pub fn of_record(header: &str, started: &str) -> Result<Mirror, JsError> {
+                carom_shared::record::Header::read(header)?;
+                let mut replay = carom_shared::record::Replay::default();
+                replay.step(&$crate::read(started)?)?;
+                replay.state().cloned().map(Self).ok_or_else(|| JsError::new("the record has no start"))
+            }
+
+            pub fn physics() -> u32 {
+                <$game as carom_shared::game::Game>::PHYSICS
+            }
+
+            /// Gives the difference between the event and its replay, if there is one.
+            pub fn apply(&mut self, event: &str) -> Result<Option<String>, JsError> {
+                Ok($crate::follow(&mut self.0, &$crate::read(event)?))
+            }
+
+            pub fn state(&self) -> String {
+                $crate::write(&self.0)
+            }
+        }
+    };
+}

@@ -1,0 +1,28 @@
+import { execSync } from "node:child_process";
+import { defineConfig } from "@playwright/test";
+
+const executablePath = process.env.CHROMIUM ?? execSync("command -v chromium", { encoding: "utf8" }).trim();
+
+export default defineConfig({
+  testDir: "tests",
+  // Only to end a hang: software rendering on a busy machine is slow.
+  timeout: 180_000,
+  expect: { timeout: 60_000 },
+  fullyParallel: true,
+  workers: 2,
+  reporter: "list",
+  use: {
+    locale: "en-GB",
+    viewport: { width: 1100, height: 700 },
+    launchOptions: {
+      executablePath,
+      // Not localhost, which browsers trust like https. A club's address gets no such favours.
+      args: [
+        "--host-resolver-rules=MAP club.test 127.0.0.1",
+        "--no-proxy-server",
+        "--enable-unsafe-swiftshader",
+        "--disable-quic",
+      ],
+    },
+  },
+});

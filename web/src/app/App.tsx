@@ -1,0 +1,53 @@
+import type { VNode } from "preact";
+import { Basics } from "../carom/practice/Basics.tsx";
+import { Help } from "../carom/practice/Help.tsx";
+import { Solo } from "../carom/practice/Solo.tsx";
+import { Versus } from "../carom/practice/Versus.tsx";
+import { Dead } from "../rooms/Dead.tsx";
+import { Lobby } from "../rooms/Lobby.tsx";
+import { NewRoom } from "../rooms/NewRoom.tsx";
+import { PasswordDialog } from "../rooms/PasswordDialog.tsx";
+import { ReplayPage } from "../rooms/ReplayPage.tsx";
+import { RoomPage } from "../rooms/RoomPage.tsx";
+import { language, t } from "../text/index.ts";
+import { Button } from "./fields.tsx";
+import icon from "./icon.svg";
+import { Notices } from "./Notices.tsx";
+import { address } from "./router.ts";
+import { muted } from "./settings.ts";
+
+export function App(): VNode {
+  const other = language.value === "ko" ? "en" : "ko";
+  return (
+    <>
+      <header class="top">
+        <a class="brand" href="/">
+          <img src={icon} alt="" />
+          Carom
+        </a>
+        <Button look="quiet" onClick={() => (muted.value = !muted.value)}>
+          {muted.value ? t().soundOff : t().soundOn}
+        </Button>
+        <button type="button" class="quiet" lang={other} onClick={() => (language.value = other)}>
+          {other === "ko" ? "한국어" : "English"}
+        </button>
+      </header>
+      <main>{screen(address.value)}</main>
+      <PasswordDialog />
+      <Notices />
+    </>
+  );
+}
+
+function screen({ pathname, search, searchParams }: URL): VNode {
+  const [, name, id = ""] = pathname.split("/");
+  if (name === "") return <Lobby />;
+  if (name === "new") return <NewRoom key={id} kind={id || "carom"} />;
+  if (name === "r") return <RoomPage key={id} code={id} />;
+  if (name === "m") return <ReplayPage key={id} record={id} />;
+  if (name === "help") return <Help />;
+  if (name === "practice" && id === "") return <Solo key={search} link={searchParams} />;
+  if (name === "practice" && id === "ai") return <Versus />;
+  if (name === "practice" && id === "basics") return <Basics />;
+  return <Dead text={t().noSuchPage} />;
+}

@@ -1,0 +1,25 @@
+import type { ComponentChildren, VNode } from "preact";
+import { useId, useLayoutEffect, useRef } from "preact/hooks";
+import { t } from "../text/index.ts";
+
+type Props = { title: string; onClose(): void; wide?: boolean; children: ComponentChildren };
+
+/** Open for as long as it is rendered. */
+export function Dialog({ title, onClose, wide, children }: Props): VNode {
+  const dialog = useRef<HTMLDialogElement>(null);
+  const titleId = useId();
+  useLayoutEffect(() => {
+    const element = dialog.current;
+    element?.showModal();
+    return () => element?.close();
+  }, []);
+  return (
+    <dialog ref={dialog} class={wide ? "wide" : ""} aria-labelledby={titleId} onClose={onClose}>
+      <h2 id={titleId}>{title}</h2>
+      {children}
+      <button type="button" class="close quiet" aria-label={t().close} onClick={onClose}>
+        ✕
+      </button>
+    </dialog>
+  );
+}

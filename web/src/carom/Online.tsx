@@ -1,0 +1,144 @@
+// A match in a room.
+
+import { computed, useSignalEffect } from "@preact/signals";
+import type { VNode } from "preact";
+import { useEffect, useLayoutEffect } from "preact/hooks";
+import { Button } from "../app/fields.tsx";
+import { useOwned, useTicks, useTitle } from "../app/hooks.ts";
+import { notify } from "../app/Notices.tsx";
+import type { Session } from "../online/session.ts";
+import type { MatchProps } from "../rooms/games.ts";
+import { entrantNames, playerLabel } from "../rooms/names.ts";
+import { t } from "../text/index.ts";
+import { factsOf, type Match } from "./engine.ts";
+import type { CaromWire } from "./index.tsx";
+import { Play } from "./play/Play.tsx";
+import type { Seated } from "./play/Scoreboard.tsx";
+import { soundTurn } from "./play/sounds.ts";
+import { TurnLine } from "./play/TurnLine.tsx";
+import { View } from "./play/view.ts";
+
+const LIVE_AIM_MS = 70;
+
+export function Online({ session, overlay, actions, aside }: MatchProps<CaromWire>): VNode {
+  const view = useOwned(() => {
+    const game = computed(() => session.room.value.play?.game as Match);
+    return new View(game, () => isOwnTurn(session) && !session.commands.awaitsAnswer.value);
+  });
+  useNews(session, view);
+  useLiveAim(session, view);
+  const [game, seated] = [view.shownGame.value, seatedIn(session)];
+  const { turn } = view.game.value.position;
+  const [isRolling, isOwn] = [view.playback.isFresh.value, isOwnTurn(session)];
+  useLayoutEffect(() => {
+    view.othersShot.value = undefined;
+    if (isOwn) view.cue.address(view.game.peek());
+  }, [turn?.number]);
+  useEffect(() => {
+    if (isOwn && !isRolling && !view.playback.last.peek()?.verdict.scored) soundTurn();
+  }, [isOwn, isRolling]);
+  useTitle(isOwn && !isRolling ? `● ${t().yourTurn}` : undefined);
+
+  const send = (type: "pass" | "take-back") => (): void =>
+    session.send({ game: { type, turn: turn?.number ?? 0 } });
+  return (
+    <Play
+      view={view}
+      seated={seated}
+      onShoot={
+        session.me.value &&
+        ((shot) => session.send({ game: { type: "shoot", turn: turn?.number ?? 0, shot } }))
+      }
+      headline={
+        !isRolling && (
+          <TurnLine game={game} seated={seated} isOwn={isOwn}>
+            <Clock session={session} game={game} />
+          </TurnLine>
+        )
+      }
+      overlay={overlay}
+      actions={
+        <>
+          {session.me.value && turn && (
+            <Button disabled={!view.canShoot.value} onClick={send("pass")}>
+              {t().pass}
+            </Button>
+          )}
+          {isOwn && view.game.value.before_last_shot && (
+            <Button onClick={send("take-back")}>{t().retry}</Button>
+          )}
+          {actions}
+        </>
+      }
+      aside={aside}
+    />
+  );
+}
+
+function isOwnTurn(session: Session<CaromWire>): boolean {
+  const { phase, play } = session.room.value;
+  return (
+    phase === "playing" &&
+    session.me.value !== undefined &&
+    play?.game.position.turn?.seat === session.me.value.seat
+  );
+}
+
+function seatedIn(session: Session<CaromWire>): Seated[] {
+  const { play, players } = session.room.value;
+  return (play?.lineup.entrants ?? []).map((entrant) => {
+    const player = players.find(({ id }) => id === entrant.player);
+    const absence = player?.ai_level ? t().aiStandsIn : t().away;
+    const badge = player?.away_since_ms != null ? absence : entrant.kind === "bot" ? t().bot : undefined;
+    return { name: playerLabel(entrant), badge };
+  });
+}
+
+/** Shows what happens, and tells the room once it has been seen. */
+function useNews(session: Session<CaromWire>, view: View): void {
+  useLayoutEffect(() => {
+    session.onEvent = ({ game: event }, { play }) => {
+      if (!event || !play) return;
+      const name = ("seat" in event && entrantNames(play)[event.seat]) || "";
+      if (event.type === "shot") view.playback.show(play.game, event);
+      if (event.type === "taken-back") view.playback.forget();
+      if (event.type === "passed") notify(event.timed_out ? t().timedOut(name) : t().passed(name));
+      if (event.type === "out") notify(event.cause === "resigned" ? t().resigned(name) : t().forfeited(name));
+    };
+    session.onSignal = ({ shot }) => (view.othersShot.value = shot);
+  }, [session, view]);
+  useSignalEffect(() => {
+    const { seq, play } = session.room.value;
+    const isAwaited = (play?.game.position.turn?.opens_at_ms ?? 0) > session.nowMs();
+    if (isAwaited && session.link.isUp.value && !view.playback.isFresh.value)
+      session.link.send({ type: "seen", seq });
+  });
+}
+
+function useLiveAim(session: Session<CaromWire>, { cue, canShoot }: View): void {
+  useEffect(() => {
+    let sent = "";
+    const timer = setInterval(() => {
+      const held = cue.shot.peek();
+      const shot = { ...held, power_permille: cue.pulledPermille.peek() || held.power_permille };
+      const now = canShoot.peek() ? JSON.stringify(shot) : "";
+      if (now && now !== sent) session.link.send({ type: "signal", signal: { type: "aim", shot } });
+      sent = now;
+    }, LIVE_AIM_MS);
+    return () => clearInterval(timer);
+  }, [session, cue, canShoot]);
+}
+
+function Clock({ session, game }: { session: Session<CaromWire>; game: Match }): VNode | null {
+  const limitS = game.rules.clock_s;
+  useTicks(limitS === null ? undefined : 250);
+  if (limitS === null) return null;
+  const endsAtMs = factsOf(game).clock_ends_at_ms;
+  if (endsAtMs === null) return <span class="clock">{t().clockStopped}</span>;
+  const leftS = Math.max(0, Math.min(limitS, Math.ceil((endsAtMs - session.nowMs()) / 1000)));
+  return (
+    <span class={leftS <= 10 ? "clock bad" : "clock"} role="timer">
+      {t().seconds(`${leftS}`)}
+    </span>
+  );
+}

@@ -1,0 +1,95 @@
+// A finished match, shot by shot.
+
+import { computed, useSignal, useSignalEffect } from "@preact/signals";
+import type { ComponentChildren, VNode } from "preact";
+import { useMemo } from "preact/hooks";
+import { Button, Slider } from "../app/fields.tsx";
+import { useOwned } from "../app/hooks.ts";
+import type { Step } from "../rooms/games.ts";
+import { entrantNames, sideName } from "../rooms/names.ts";
+import { t } from "../text/index.ts";
+import type { Match } from "./engine.ts";
+import type { CaromWire } from "./index.tsx";
+import { Play } from "./play/Play.tsx";
+import { View } from "./play/view.ts";
+
+const BETWEEN_SHOTS_MS = 900;
+
+export function Replay({ steps, actions }: { steps: Step<CaromWire>[]; actions: ComponentChildren }): VNode {
+  const shots = useMemo(
+    () =>
+      steps.flatMap(({ event, before }) =>
+        event.game?.type === "shot" && before.play ? [{ played: event.game, before: before.play.game }] : [],
+      ),
+    [steps],
+  );
+  const final = steps.at(-1)?.after.play;
+  /** How many shots have been played. */
+  const count = useSignal(0);
+  const playsOn = useSignal(false);
+  const view = useOwned(
+    () =>
+      new View(
+        computed(() => (shots[count.value]?.before ?? final?.game) as Match),
+        () => false,
+      ),
+  );
+
+  const goTo = (wanted: number, rolls: boolean): void => {
+    const shot = shots[wanted - 1];
+    if (wanted < 0 || wanted > shots.length) return;
+    count.value = wanted;
+    if (shot) view.playback.show(shot.before, shot.played);
+    else view.playback.forget();
+    if (!rolls) view.playback.stop();
+  };
+  useSignalEffect(() => {
+    view.othersShot.value = shots[count.value]?.played.shot;
+    if (count.value === shots.length) playsOn.value = false;
+    if (!playsOn.value || view.playback.timeS.value !== undefined) return;
+    const timer = setTimeout(() => goTo(count.peek() + 1, true), BETWEEN_SHOTS_MS);
+    return () => clearTimeout(timer);
+  });
+
+  const [names, winner] = [final ? entrantNames(final) : [], final?.outcome?.winner ?? null];
+  const [back, forward] = [() => goTo(count.peek() - 1, false), () => goTo(count.peek() + 1, true)];
+  const isOver = count.value === shots.length;
+  return (
+    <Play
+      view={view}
+      seated={names.map((name) => ({ name }))}
+      keys={{ ArrowLeft: back, ArrowRight: forward, Space: () => (playsOn.value = !playsOn.value) }}
+      headline={
+        <p class="turn">
+          {final && isOver && !view.playback.isFresh.value && (
+            <b>
+              {winner === null ? t().matchOver : t().winner(sideName(final.lineup.seating, winner, names))}
+            </b>
+          )}
+        </p>
+      }
+      tools={
+        <>
+          <Slider
+            label={t().shot}
+            min={0}
+            max={shots.length}
+            value={count.value}
+            shown={`${count.value}/${shots.length}`}
+            onChange={(wanted) => goTo(wanted, false)}
+          />
+          <Button disabled={count.value === 0} onClick={back}>
+            {t().previousShot}
+          </Button>
+          <Button look="primary" disabled={isOver} onClick={forward}>
+            {t().nextShot}
+          </Button>
+          <Button pressed={playsOn.value} disabled={isOver} onClick={() => (playsOn.value = !playsOn.value)}>
+            {t().playAll}
+          </Button>
+        </>
+      }
+      actions={actions}
+    />
+  );
+}

@@ -1,0 +1,43 @@
+// Carom, as the rooms' screens see it.
+
+import type { MatchCommand } from "../generated/carom/client.ts";
+import { Mirror } from "../generated/carom/module.js";
+import type { Match, MatchEvent, Rules, Setup, Signal } from "../generated/carom/server.ts";
+import { DISCIPLINES } from "../generated/constants.ts";
+import type { GameModule } from "../rooms/games.ts";
+import { t } from "../text/index.ts";
+import { Online } from "./Online.tsx";
+import { Replay } from "./Replay.tsx";
+import { describeRules, RulesForm, TargetField } from "./RulesForm.tsx";
+
+export type CaromWire = {
+  rules: Rules;
+  setup: Setup;
+  game: Match;
+  command: MatchCommand;
+  event: MatchEvent;
+  signal: Signal;
+};
+
+export const carom: GameModule<CaromWire> = {
+  Mirror,
+  hasAi: true,
+  firstRules: DISCIPLINES["four-ball"].rules,
+  RulesForm,
+  describeRules,
+  SetupForm: ({ rules, setup, onChange }) => (
+    <TargetField
+      label={t().target}
+      game={rules.game}
+      value={setup.target}
+      onChange={(target) => onChange({ target })}
+    />
+  ),
+  describeSetups(setups) {
+    const targets = setups.map(({ target }) => target);
+    const sum = targets.length > 1 ? ` = ${targets.reduce((a, b) => a + b)}` : "";
+    return `${t().target} ${targets.join(" + ")}${sum}`;
+  },
+  Match: Online,
+  Replay,
+};

@@ -1,0 +1,161 @@
+// The screen with the table, for every kind of match.
+
+import type { ComponentChildren, VNode } from "preact";
+import { useState } from "preact/hooks";
+import { Button } from "../../app/fields.tsx";
+import { type Keys, useKeys } from "../../app/keys.ts";
+import { playsFast, showsPreview } from "../../app/settings.ts";
+import { t } from "../../text/index.ts";
+import type { Shot } from "../engine.ts";
+import { KeysDialog } from "../practice/Help.tsx";
+import { Canvas, hasWebGl, type Touching } from "../stage/Canvas.tsx";
+import { Controls } from "./Controls.tsx";
+import { aimMdeg, cueBallAt } from "./cue.ts";
+import { Gauge } from "./Gauge.tsx";
+import { LastShot, VerdictLine } from "./LastShot.tsx";
+import { Scores, type Seated, Statistics } from "./Scoreboard.tsx";
+import { STROKES, TipPad } from "./TipPad.tsx";
+import type { View } from "./view.ts";
+
+/** In the cue view, a drag across the whole table turns the cue this far. */
+const DRAG_TURN_MDEG = 40_000;
+
+type Props = {
+  view: View;
+  /** In seat order. Without them there is no scoreboard. */
+  seated?: Seated[];
+  /** Without it the player only watches. */
+  onShoot?(shot: Shot): void;
+  /** Takes the table's touches away from the cue. */
+  onTouch?(touching: Touching): void;
+  /** Beside the verdict: whose turn it is, and the clock. */
+  headline?: ComponentChildren;
+  overlay?: ComponentChildren;
+  /** Beside the table's own buttons. */
+  tools?: ComponentChildren;
+  actions?: ComponentChildren;
+  aside?: ComponentChildren;
+  keys?: Keys;
+};
+
+export function Play({
+  view,
+  seated,
+  onShoot,
+  onTouch,
+  headline,
+  overlay,
+  tools,
+  actions,
+  aside,
+  keys,
+}: Props): VNode {
+  const { cue, playback, isCueView } = view;
+  const [showsKeys, setShowsKeys] = useState(false);
+  const [canShoot, game] = [view.canShoot.value, view.shownGame.value];
+  /** Taking up the cue ends a look back at the last shot. */
+  const withCue =
+    <T,>(action: (argument: T) => void) =>
+    (argument: T): void => {
+      if (!view.canShoot.peek()) return;
+      playback.stop();
+      action(argument);
+    };
+  const change = withCue((shot: Partial<Shot>) => cue.set(shot));
+  const nudge = withCue(([field, steps]: Parameters<typeof cue.add>) => cue.add(field, steps));
+  const shoot = withCue((power_permille: number | undefined) => {
+    if (power_permille !== undefined) cue.set({ power_permille });
+    onShoot?.(cue.shot.peek());
+  });
+  const aim = withCue(({ at, movedRight }: Touching) => {
+    const from = cueBallAt(game);
+    if (isCueView.peek()) cue.add("aim_mdeg", -movedRight * DRAG_TURN_MDEG);
+    else if (from) cue.set({ aim_mdeg: aimMdeg(from, at) });
+  });
+  const toggleView = (): void => {
+    isCueView.value = !isCueView.value && hasWebGl.value;
+  };
+  useKeys({
+    ArrowLeft: ({ shiftKey }) => nudge(["aim_mdeg", shiftKey ? 50 : 500]),
+    ArrowRight: ({ shiftKey }) => nudge(["aim_mdeg", shiftKey ? -50 : -500]),
+    Comma: () => nudge(["aim_mdeg", 100]),
+    Period: () => nudge(["aim_mdeg", -100]),
+    ArrowUp: () => nudge(["power_permille", 50]),
+    ArrowDown: () => nudge(["power_permille", -50]),
+    KeyW: () => nudge(["top_pct", 10]),
+    KeyS: () => nudge(["top_pct", -10]),
+    KeyA: () => nudge(["side_pct", -10]),
+    KeyD: () => nudge(["side_pct", 10]),
+    KeyC: () => change({ side_pct: 0, top_pct: 0 }),
+    KeyX: () => change({ stroke: STROKES[(STROKES.indexOf(cue.shot.peek().stroke) + 1) % STROKES.length] }),
+    Space: ({ repeat }) => repeat || shoot(undefined),
+    KeyV: toggleView,
+    KeyP: () => (showsPreview.value = !showsPreview.value),
+    KeyF: () => (playsFast.value = !playsFast.value),
+    Escape: () => playback.stop(),
+    Slash: () => setShowsKeys(true),
+    ...keys,
+  });
+
+  return (
+    <div class="play">
+      <div class="arena">
+        {seated && <Scores game={game} seated={seated} />}
+        <div class="headline">
+          <VerdictLine playback={playback} seated={seated} />
+          {headline}
+        </div>
+        <div class="felt">
+          <div class="table">
+            <Canvas
+              solid
+              scene={view.scene}
+              label={t().table}
+              onTouch={onTouch ?? (canShoot ? aim : undefined)}
+            />
+            {onShoot && <TipPad cue={cue} disabled={!canShoot} onChange={change} />}
+            {!playback.isFresh.value && overlay}
+          </div>
+          {onShoot && <Gauge cue={cue} disabled={!canShoot} onShoot={shoot} />}
+        </div>
+        <div class="controls">
+          {playback.isFresh.value ? (
+            <div class="row rolling">
+              <Button pressed={playsFast.value} onClick={() => (playsFast.value = !playsFast.value)}>
+                {t().faster}
+              </Button>
+              <Button onClick={() => playback.stop()}>{t().skip}</Button>
+            </div>
+          ) : (
+            onShoot && (
+              <Controls cue={cue} disabled={!canShoot} onNudge={nudge} onShoot={() => shoot(undefined)} />
+            )
+          )}
+          <div class="row tools">
+            {tools}
+            {hasWebGl.value && (
+              <Button pressed={isCueView.value} onClick={toggleView}>
+                {t().cueView}
+              </Button>
+            )}
+            {onShoot && !game.rules.no_aim_line && (
+              <Button pressed={showsPreview.value} onClick={() => (showsPreview.value = !showsPreview.value)}>
+                {t().preview}
+              </Button>
+            )}
+          </div>
+        </div>
+      </div>
+      <LastShot playback={playback} />
+      <div class="column aside">
+        <div class="row">
+          {actions}
+          <Button onClick={() => setShowsKeys(true)}>{t().help}</Button>
+        </div>
+        {aside}
+        {seated && <Statistics game={game} seated={seated} />}
+      </div>
+      {showsKeys && <KeysDialog onClose={() => setShowsKeys(false)} />}
+    </div>
+  );
+}

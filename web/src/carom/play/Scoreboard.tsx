@@ -1,0 +1,85 @@
+import type { VNode } from "preact";
+import { SIDES } from "../../generated/constants.ts";
+import { sideName } from "../../rooms/names.ts";
+import { t } from "../../text/index.ts";
+import { type Ball, factsOf, type Match } from "../engine.ts";
+
+export type Seated = { name: string; badge?: string };
+type Props = { game: Match; seated: Seated[] };
+
+export function BallIcon({ ball }: { ball: Ball }): VNode {
+  return <i class={`ball ${ball}`} role="img" aria-label={t().touches[ball]} />;
+}
+
+export function Scores({ game, seated }: Props): VNode {
+  const { seating, sides, turn } = game.position;
+  const facts = factsOf(game);
+  return (
+    <ul class="scores" aria-label={t().scoreboard}>
+      {sides.map((side, index) => {
+        const seats: readonly number[] = SIDES[seating][index] ?? [];
+        const look = turn && seats.includes(turn.seat) ? "shooting" : side.out_on_turn === null ? "" : "out";
+        const remaining = facts.sides[index]?.remaining ?? 0;
+        const isFinishing = remaining === 0 && side.finishing_shots_left > 0;
+        return (
+          <li key={index} class={look} style={{ "--made": `${(100 * side.score) / side.target}%` }}>
+            <div class="names">
+              {seats.map((seat) => (
+                <span key={seat} class={seat === turn?.seat ? "shooter" : ""}>
+                  {seat === turn?.seat && <BallIcon ball={turn.cue_ball} />}
+                  <bdi>{seated[seat]?.name}</bdi>
+                  {seated[seat]?.badge && <span class="badge">{seated[seat].badge}</span>}
+                </span>
+              ))}
+              <small>
+                {isFinishing ? t().finishingLeft(side.finishing_shots_left) : t().toGo(remaining)}
+              </small>
+            </div>
+            <p class="score">
+              <b>{side.score}</b>
+              <small>/{side.target}</small>
+            </p>
+          </li>
+        );
+      })}
+    </ul>
+  );
+}
+
+export function Statistics({ game, seated }: Props): VNode {
+  const { seating, sides } = game.position;
+  const [facts, names] = [factsOf(game).sides, seated.map(({ name }) => name)];
+  const rows: [string, (string | number)[]][] = [
+    [t().score, sides.map(({ score }) => score)],
+    [t().remaining, facts.map(({ remaining }) => remaining)],
+    [t().innings, sides.map(({ innings }) => innings)],
+    [t().run, sides.map(({ run }) => run)],
+    [t().highRun, sides.map(({ high_run }) => high_run)],
+    [t().average, facts.map(({ average }) => average.toFixed(3))],
+    [t().fouls, sides.map(({ fouls }) => fouls)],
+  ];
+  return (
+    <section class="card">
+      <table class="figures">
+        <thead>
+          <tr>
+            <th>{t().scoreboard}</th>
+            {sides.map((_, side) => (
+              <th key={side}>{sideName(seating, side, names)}</th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {rows.map(([name, values]) => (
+            <tr key={name}>
+              <th scope="row">{name}</th>
+              {values.map((value, side) => (
+                <td key={side}>{value}</td>
+              ))}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </section>
+  );
+}

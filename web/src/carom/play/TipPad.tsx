@@ -1,0 +1,74 @@
+// Where the cue meets the ball, and the stroke.
+
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import { Button, Segments } from "../../app/fields.tsx";
+import { t } from "../../text/index.ts";
+import type { Shot, Stroke } from "../engine.ts";
+import type { Cue } from "./cue.ts";
+import { tipText } from "./words.ts";
+
+export const STROKES: readonly Stroke[] = ["normal", "punch", "push"];
+/** The rim is half a radius out, but is drawn further, to give a finger room. In % of the ball's width. */
+const RIM = 38;
+
+type Props = { cue: Cue; disabled: boolean; onChange(change: Partial<Shot>): void };
+
+export function TipPad({ cue, disabled, onChange }: Props): VNode {
+  const [isOpen, setOpen] = useState(false);
+  const shot = cue.shot.value;
+  const touch = (event: PointerEvent): void => {
+    const pad = event.currentTarget as HTMLElement;
+    if (event.type === "pointerdown") pad.setPointerCapture(event.pointerId);
+    if (!pad.hasPointerCapture(event.pointerId)) return;
+    const { left, top, width } = pad.getBoundingClientRect();
+    const [side, follow] = [(event.clientX - left) / width - 0.5, 0.5 - (event.clientY - top) / width];
+    const toPct = 100 / Math.max(RIM / 100, Math.hypot(side, follow));
+    onChange({ side_pct: side * toPct, top_pct: follow * toPct });
+  };
+  return (
+    <div class="tip">
+      {isOpen && !disabled && (
+        <div class="card pad">
+          <div class="face" onPointerDown={touch} onPointerMove={touch}>
+            <Face shot={shot} />
+          </div>
+          <small>{tipText(shot)}</small>
+          <Segments
+            label={t().stroke}
+            value={shot.stroke}
+            options={STROKES}
+            name={(stroke) => t().strokes[stroke]}
+            onChange={(stroke) => onChange({ stroke })}
+          />
+          <div class="row">
+            <Button onClick={() => onChange({ side_pct: 0, top_pct: 0 })}>{t().centre}</Button>
+            <Button onClick={() => setOpen(false)}>{t().done}</Button>
+          </div>
+        </div>
+      )}
+      <button
+        type="button"
+        class="face"
+        disabled={disabled}
+        aria-expanded={isOpen}
+        aria-label={`${t().tip}: ${tipText(shot)}`}
+        onClick={() => setOpen(!isOpen)}
+      >
+        <Face shot={shot} />
+      </button>
+      {shot.stroke !== "normal" && <span class="badge">{t().strokes[shot.stroke]}</span>}
+    </div>
+  );
+}
+
+function Face({ shot }: { shot: Shot }): VNode {
+  return (
+    <svg viewBox="-50 -50 100 100" aria-hidden="true">
+      <circle r={RIM} />
+      <circle r={RIM / 2} />
+      <path d="M-50 0H50M0 -50V50" />
+      <circle class="point" r="9" cx={(shot.side_pct * RIM) / 100} cy={(-shot.top_pct * RIM) / 100} />
+    </svg>
+  );
+}

@@ -1,0 +1,21 @@
+import type { ComponentChildren, VNode } from "preact";
+import { t } from "../../text/index.ts";
+import type { Match } from "../engine.ts";
+import { BallIcon, type Seated } from "./Scoreboard.tsx";
+
+type Props = { game: Match; seated: Seated[]; isOwn: boolean; children?: ComponentChildren };
+
+/** Whose turn it is, and anything special about it. */
+export function TurnLine({ game, seated, isOwn, children }: Props): VNode | null {
+  const { turn } = game.position;
+  if (!turn) return null;
+  return (
+    <p class={isOwn ? "turn own" : "turn"} aria-live="polite">
+      <BallIcon ball={turn.cue_ball} />
+      <b>{isOwn ? t().yourTurn : t().turnOf(seated[turn.seat]?.name ?? "")}</b>
+      {turn.opening && <small>{t().openingHint}</small>}
+      {turn.finishing && <small>{t().finishingHint}</small>}
+      {children}
+    </p>
+  );
+}

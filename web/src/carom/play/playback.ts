@@ -1,0 +1,112 @@
+// Showing a shot: once as it is played, and again at any time in it.
+
+import { batch, computed, signal } from "@preact/signals";
+import { playsFast, wantsReducedMotion } from "../../app/settings.ts";
+import { type Match, type Played, Run, type Touch, type Verdict } from "../engine.ts";
+import { soundContact, soundScore, soundStroke } from "./sounds.ts";
+
+/** The cue's swing, before time 0. */
+export const SWING_S = 0.45;
+const FAST_SPEED = 3;
+
+export type Shown = { run: Run; verdict: Verdict; seat: number };
+
+export class Playback {
+  readonly last = signal<Shown | undefined>(undefined);
+  /** None while the table shows the match as it stands. */
+  readonly timeS = signal<number | undefined>(undefined);
+  readonly isRunning = signal(false);
+  /** During a shot's first showing, the scoreboard and the verdict must not give it away. */
+  readonly isFresh = signal(false);
+  readonly highlight = signal<Touch | undefined>(undefined);
+  /** How many of the contacts may be listed. */
+  readonly knownContacts = computed(() => {
+    const [contacts, timeS] = [this.last.value?.run.facts.contacts ?? [], this.timeS.value ?? 0];
+    return this.isFresh.value ? contacts.filter(({ t_s }) => t_s <= timeS).length : contacts.length;
+  });
+  #frame = 0;
+
+  constructor() {
+    document.addEventListener("visibilitychange", this.#skipIfHidden);
+  }
+
+  /** A shot that is still being shown gives way. */
+  show(before: Match, { shot, verdict, seat }: Pick<Played, "shot" | "verdict" | "seat">): void {
+    batch(() => {
+      this.stop();
+      this.last.value = { run: new Run(before, shot), verdict, seat };
+      if (wantsReducedMotion() || document.hidden) return;
+      this.isFresh.value = true;
+      this.#run(-SWING_S);
+    });
+  }
+
+  /** Plays on from where it was paused, or else from the start. */
+  play(): void {
+    const timeS = this.timeS.peek();
+    this.#run(
+      timeS !== undefined && timeS < (this.last.peek()?.run.facts.duration_s ?? 0) ? timeS : -SWING_S,
+    );
+  }
+
+  seek(timeS: number | undefined, highlight?: Touch): void {
+    cancelAnimationFrame(this.#frame);
+    batch(() => {
+      this.isRunning.value = this.isFresh.value = false;
+      this.timeS.value = timeS;
+      this.highlight.value = highlight;
+    });
+  }
+
+  /** Back to the match as it stands. */
+  stop(): void {
+    this.seek(undefined);
+  }
+
+  forget(): void {
+    this.stop();
+    this.last.value = undefined;
+  }
+
+  end(): void {
+    document.removeEventListener("visibilitychange", this.#skipIfHidden);
+    cancelAnimationFrame(this.#frame);
+  }
+
+  /** A hidden tab gets no frames, and the others would wait for it. */
+  readonly #skipIfHidden = (): void => {
+    if (document.hidden && this.isFresh.peek()) this.stop();
+  };
+
+  #run(fromS: number): void {
+    const run = this.last.peek()?.run;
+    if (!run) return;
+    cancelAnimationFrame(this.#frame);
+    this.isRunning.value = true;
+    this.highlight.value = undefined;
+    this.timeS.value = fromS;
+    let [wasS, wasMs] = [fromS, performance.now()];
+    const advance = (): void => {
+      const nowMs = performance.now();
+      const nowS = wasS + ((nowMs - wasMs) / 1000) * (playsFast.peek() && wasS >= 0 ? FAST_SPEED : 1);
+      sound(run, wasS, nowS);
+      [wasS, wasMs] = [nowS, nowMs];
+      if (nowS >= run.facts.duration_s) {
+        this.stop();
+        return;
+      }
+      this.#frame = requestAnimationFrame(advance);
+      this.timeS.value = nowS;
+    };
+    this.#frame = requestAnimationFrame(advance);
+  }
+}
+
+function sound({ shot, facts }: Run, fromS: number, toS: number): void {
+  if (fromS < 0 && toS >= 0) soundStroke(shot.power_permille);
+  for (const [index, contact] of facts.contacts.entries()) {
+    if (contact.t_s <= fromS || contact.t_s > toS) continue;
+    soundContact(contact);
+    if (index === facts.scoring_contact) soundScore();
+  }
+}

@@ -1,0 +1,25 @@
+// Shots and verdicts in the player's language.
+
+import { t } from "../../text/index.ts";
+import type { Shot, Verdict } from "../engine.ts";
+
+export function verdictText({ foul, reason, cushions, near_miss_mm }: Verdict): string {
+  const words = t().verdicts;
+  if (!reason) return words.scored;
+  if (foul || reason === "foul") return words[foul ?? "opponent-ball"];
+  const why = words[reason];
+  const text = typeof why === "string" ? why : why(cushions?.made ?? 0, cushions?.needed ?? 0);
+  return near_miss_mm == null ? text : `${text} ${words.nearMiss(Math.max(0.1, near_miss_mm).toFixed(1))}`;
+}
+
+export function powerText(powerPermille: number): string {
+  return `${Math.round(powerPermille / 10)} %`;
+}
+
+export function signed(value: number, digits: number): string {
+  return `${value > 0 ? "+" : value < 0 ? "−" : ""}${Math.abs(value).toFixed(digits)}`;
+}
+
+export function tipText({ side_pct, top_pct }: Shot): string {
+  return `${t().side} ${signed(side_pct / 100, 2)} · ${t().top} ${signed(top_pct / 100, 2)}`;
+}

@@ -1,0 +1,166 @@
+// Practice alone: retry, free placement, and layouts as links.
+
+import type { VNode } from "preact";
+import { useRef, useState } from "preact/hooks";
+import { CopyLink } from "../../app/CopyLink.tsx";
+import { Dialog } from "../../app/Dialog.tsx";
+import { Button } from "../../app/fields.tsx";
+import { useOwned } from "../../app/hooks.ts";
+import { notify } from "../../app/Notices.tsx";
+import { TABLES } from "../../generated/constants.ts";
+import { t } from "../../text/index.ts";
+import { BALLS, type Ball, type Match, type Shot } from "../engine.ts";
+import { Play } from "../play/Play.tsx";
+import { BallIcon } from "../play/Scoreboard.tsx";
+import { TurnLine } from "../play/TurnLine.tsx";
+import type { Touching } from "../stage/Canvas.tsx";
+import { drillPath, readDrill } from "./link.ts";
+import { MatchForm } from "./MatchForm.tsx";
+import { Practice } from "./practice.ts";
+
+function open(link: URLSearchParams): Practice {
+  try {
+    const { game, shot } = readDrill(link);
+    const practice = new Practice(game);
+    practice.view.cue.set(shot);
+    return practice;
+  } catch (error) {
+    if (link.size === 0) throw error;
+    notify(t().badLayoutLink);
+    return open(new URLSearchParams());
+  }
+}
+
+function linkTo({ rules, targets, position }: Match, shot: Shot): string {
+  const places = position.turn?.opening ? undefined : position.layout.balls_mm;
+  return location.origin + drillPath({ rules, target: targets[0] ?? 0, places, shot });
+}
+
+export function Solo({ link }: { link: URLSearchParams }): VNode {
+  const practice = useOwned(() => open(link));
+  const [dialog, setDialog] = useState<"rules" | "share">();
+  const [isPlacing, setPlacing] = useState(false);
+  const held = useRef<Ball | undefined>(undefined);
+  const { view } = practice;
+  const [game, lastTry, seated] = [view.shownGame.value, practice.lastTry.value, [{ name: t().you }]];
+  const close = (): void => setDialog(undefined);
+
+  const drag = ({ isFirst, at: [x, y], slackMm }: Touching): void => {
+    const { table, balls_mm } = view.game.peek().position.layout;
+    const { size_mm, ball_radius_mm } = TABLES[table];
+    const distance = (ball: Ball): number =>
+      Math.hypot((balls_mm[ball]?.[0] ?? 1e9) - x, (balls_mm[ball]?.[1] ?? 1e9) - y);
+    if (isFirst)
+      [held.current] = BALLS.filter((ball) => distance(ball) < ball_radius_mm + slackMm).sort(
+        (a, b) => distance(a) - distance(b),
+      );
+    const onCloth = (mm: number, sizeMm: number): number =>
+      Math.min(sizeMm - ball_radius_mm, Math.max(ball_radius_mm, Math.round(mm)));
+    if (held.current && !isFirst)
+      practice.place({ [held.current]: [onCloth(x, size_mm[0]), onCloth(y, size_mm[1])] });
+  };
+  const togglePlacing = (): void => {
+    view.isCueView.value = false;
+    setPlacing(!isPlacing);
+  };
+  const shoot = (shot: Shot): void => {
+    setPlacing(false);
+    practice.shoot(shot);
+  };
+  return (
+    <>
+      <Play
+        view={view}
+        seated={seated}
+        onShoot={shoot}
+        onTouch={isPlacing ? drag : undefined}
+        keys={{ KeyR: () => practice.retry() }}
+        headline={
+          isPlacing ? (
+            <p class="turn own">{t().placingHint}</p>
+          ) : (
+            view.canShoot.value && <TurnLine game={game} seated={seated} isOwn />
+          )
+        }
+        overlay={
+          !game.position.turn && (
+            <section class="ending card centred">
+              <h2>{t().targetReached(game.position.sides[0]?.innings ?? 0)}</h2>
+              <Button look="primary" onClick={() => practice.restart()}>
+                {t().playAnother}
+              </Button>
+            </section>
+          )
+        }
+        tools={
+          <>
+            <Button disabled={!lastTry} title={t().retryHint} onClick={() => practice.retry()}>
+              {t().retry}
+            </Button>
+            <Button pressed={isPlacing} onClick={togglePlacing}>
+              {t().moveBalls}
+            </Button>
+          </>
+        }
+        actions={
+          <>
+            <Button onClick={() => setDialog("rules")}>{t().newGame}</Button>
+            <Button onClick={() => setDialog("share")}>{t().share}</Button>
+          </>
+        }
+        aside={isPlacing && <Places practice={practice} />}
+      />
+      {dialog === "rules" && (
+        <Dialog title={t().newGame} onClose={close}>
+          <MatchForm
+            first={game}
+            onStart={(terms) => {
+              practice.restart(terms);
+              close();
+            }}
+          />
+        </Dialog>
+      )}
+      {dialog === "share" && (
+        <Dialog title={t().share} onClose={close}>
+          <p>{t().shareNow}</p>
+          <CopyLink label={t().shareNow} link={linkTo(game, view.cue.shot.value)} />
+          {lastTry && <p>{t().shareLast}</p>}
+          {lastTry && <CopyLink label={t().shareLast} link={linkTo(lastTry.game, lastTry.shot)} />}
+        </Dialog>
+      )}
+    </>
+  );
+}
+
+/** Placement by keyboard. */
+function Places({ practice }: { practice: Practice }): VNode {
+  const places = practice.view.game.value.position.layout.balls_mm;
+  return (
+    <section class="card">
+      <h2>{t().placesMm}</h2>
+      {BALLS.map((ball) => {
+        const at = places[ball];
+        return (
+          at && (
+            <div key={ball} class="row joined">
+              <BallIcon ball={ball} />
+              {at.map((mm, axis) => (
+                <input
+                  key={axis}
+                  type="number"
+                  step={5}
+                  aria-label={`${t().touches[ball]} ${"xy"[axis]}`}
+                  value={Math.round(mm)}
+                  onChange={({ currentTarget }) =>
+                    practice.place({ [ball]: at.with(axis, currentTarget.valueAsNumber) })
+                  }
+                />
+              ))}
+            </div>
+          )
+        );
+      })}
+    </section>
+  );
+}

@@ -1,0 +1,30 @@
+// The shots that the help's lessons load. Their words are in the dictionaries.
+
+import { DISCIPLINES } from "../../generated/constants.ts";
+import type { Places, Shot } from "../engine.ts";
+import { PLAIN_SHOT } from "../play/cue.ts";
+import type { Drill } from "./link.ts";
+
+export const OPENING_SHOT: Shot = { ...PLAIN_SHOT, aim_mdeg: 5481, top_pct: 50 };
+export const LONE_BALL: Places = { white: [635, 635] };
+export const RED_AHEAD: Places = { ...LONE_BALL, red1: [1270, 635] };
+
+function drill(places: Places | undefined, shot: Partial<Shot>, target = 30): Drill {
+  return { rules: DISCIPLINES["four-ball"].rules, target, places, shot: { ...PLAIN_SHOT, ...shot } };
+}
+
+/** Yellow waits where a cue ball with distance to spare ends up. */
+const SPARE: Places = { white: [635, 635], red1: [1000, 668], red2: [1330, 330], yellow: [1800, 400] };
+/** The red's mirror image in the left cushion lies at an aim of 63.5°. */
+const BANK: Places = { white: [635, 435], red1: [1435, 435] };
+
+export const LESSONS = {
+  opening: [drill(undefined, OPENING_SHOT)],
+  power: [drill(SPARE, { power_permille: 250 }, 40), drill(SPARE, { power_permille: 350 }, 40)],
+  ghost: [drill({ ...LONE_BALL, red1: [1270, 667.75] }, { power_permille: 600 })],
+  draw: [600, 300].map((power_permille) => drill(RED_AHEAD, { power_permille, top_pct: -60 })),
+  cushion: [{}, { side_pct: 60 }, { side_pct: -60 }, { top_pct: 60 }].map((tip) =>
+    drill(LONE_BALL, { aim_mdeg: 45_000, power_permille: 500, ...tip }),
+  ),
+  bank: [0, 30].map((side_pct) => drill(BANK, { aim_mdeg: 63_500, power_permille: 900, side_pct })),
+};

@@ -1,0 +1,68 @@
+// A layout with its shot, as the query of a link to /practice.
+
+import { DISCIPLINES } from "../../generated/constants.ts";
+import {
+  BALLS,
+  type Discipline,
+  type Match,
+  nearestShot,
+  type Places,
+  placeBalls,
+  type Rules,
+  type Shot,
+  type Stroke,
+  startPractice,
+} from "../engine.ts";
+import { firstIdea } from "../play/cue.ts";
+
+/** Without `places`, it is the opening. */
+export type Drill = { rules: Rules; target: number; places?: Places; shot: Shot };
+
+/** How many of the protocol's steps make one of the link's units. */
+const SHOT_UNITS = [
+  ["aim", "aim_mdeg", 1000],
+  ["power", "power_permille", 10],
+  ["side", "side_pct", 100],
+  ["top", "top_pct", 100],
+] as const;
+
+export function drillPath({ rules, target, places, shot }: Drill): string {
+  const usual: Rules = DISCIPLINES["four-ball"].rules;
+  const fields = [
+    ...Object.entries(rules).filter(([option, value]) => value !== usual[option as keyof Rules]),
+    ["target", target],
+    ...Object.entries(places ?? {}),
+    ...SHOT_UNITS.map(([name, field, steps]) => [name, shot[field] / steps]),
+    ["stroke", shot.stroke],
+  ];
+  return `/practice?${fields.map((field) => field.join("=")).join("&")}`;
+}
+
+/** Throws if the link is damaged. The engine checks every value. */
+export function readDrill(link: URLSearchParams): { game: Match; shot: Shot } {
+  const usual = DISCIPLINES[(link.get("game") ?? "four-ball") as Discipline];
+  const number = (text: string): number => {
+    if (text === "" || !Number.isFinite(Number(text))) throw new Error(`not a number: ${text}`);
+    return Number(text);
+  };
+  const options = Object.entries(usual.rules).map(([option, value]) => {
+    const given = link.get(option);
+    return [option, given === null ? value : typeof value === "string" ? given : JSON.parse(given)];
+  });
+  const opening = startPractice(Object.fromEntries(options), [
+    number(link.get("target") ?? `${usual.default_target}`),
+  ]);
+  const places = BALLS.filter((ball) => link.has(ball)).map((ball) => [
+    ball,
+    link.get(ball)?.split(",").map(number),
+  ]);
+  const game = places.length > 0 ? placeBalls(opening, Object.fromEntries(places)) : opening;
+  if (!game?.position.layout.balls_mm.white) throw new Error("the balls cannot lie so");
+
+  const shot = { ...firstIdea(game), stroke: (link.get("stroke") ?? "normal") as Stroke };
+  for (const [name, field, steps] of SHOT_UNITS) {
+    const given = link.get(name);
+    if (given !== null) shot[field] = steps * number(given);
+  }
+  return { game, shot: nearestShot(shot) };
+}

@@ -1,0 +1,96 @@
+// One WebSocket, opened again whenever it is lost.
+
+import { signal } from "@preact/signals";
+import { PING_AFTER_MS, SILENCE_MS } from "../generated/constants.ts";
+import type { Hello, Refusal, ServerMessage } from "./wire.ts";
+
+const FIRST_WAIT_MS = 100;
+const LONGEST_WAIT_MS = 3000;
+
+export type Listener = {
+  hello(): Hello;
+  message(message: ServerMessage): void;
+  /** Says whether to try again. With no refusal, the connection broke. */
+  lost(refusal: Refusal | undefined): boolean;
+};
+
+export class Link {
+  readonly isUp = signal(false);
+  readonly #listener: Listener;
+  #socket: WebSocket | undefined;
+  #timer: ReturnType<typeof setTimeout> | undefined;
+  #waitMs = FIRST_WAIT_MS;
+
+  constructor(listener: Listener) {
+    this.#listener = listener;
+    addEventListener("online", this.#probe);
+    document.addEventListener("visibilitychange", this.#probe);
+    this.#open();
+  }
+
+  /** Dropped while the link is down. */
+  send(message: object): void {
+    if (this.isUp.peek()) this.#socket?.send(JSON.stringify(message));
+  }
+
+  close(): void {
+    removeEventListener("online", this.#probe);
+    document.removeEventListener("visibilitychange", this.#probe);
+    this.#hangUp();
+  }
+
+  #open(): void {
+    const socket = new WebSocket(`${location.origin.replace("http", "ws")}/ws`, "carom.json");
+    this.#socket = socket;
+    socket.onopen = () => socket.send(JSON.stringify(this.#listener.hello()));
+    socket.onmessage = ({ data }) => this.#hear(JSON.parse(data));
+    socket.onclose = () => this.#lose(undefined);
+    this.#after(PING_AFTER_MS, () => this.#lose(undefined));
+  }
+
+  #hear(message: ServerMessage): void {
+    if (message.type === "closed") {
+      this.#lose(message);
+      return;
+    }
+    this.#waitMs = FIRST_WAIT_MS;
+    this.isUp.value = true;
+    this.#after(PING_AFTER_MS, this.#probe);
+    this.#listener.message(message);
+  }
+
+  /** Silence counts from the ping, because a hidden or sleeping tab's timers run late. */
+  readonly #probe = (): void => {
+    if (!this.#socket) {
+      this.#open();
+    } else if (this.isUp.peek()) {
+      this.send({ type: "ping" });
+      this.#after(SILENCE_MS - PING_AFTER_MS, () => this.#lose(undefined));
+    }
+  };
+
+  #lose(refusal: Refusal | undefined): void {
+    this.#hangUp();
+    if (!this.#listener.lost(refusal)) {
+      this.close();
+      return;
+    }
+    // With jitter, so that a server's pages do not all come back at once.
+    this.#after((refusal?.retry_after_ms ?? 0) + this.#waitMs * (0.5 + Math.random() / 2), this.#probe);
+    this.#waitMs = Math.min(2 * this.#waitMs, LONGEST_WAIT_MS);
+  }
+
+  #hangUp(): void {
+    clearTimeout(this.#timer);
+    this.isUp.value = false;
+    if (!this.#socket) return;
+    this.#socket.onopen = this.#socket.onmessage = this.#socket.onclose = null;
+    this.#socket.close();
+    this.#socket = undefined;
+  }
+
+  #after(waitMs: number, action: () => void): void {
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(action, waitMs);
+  }
+}

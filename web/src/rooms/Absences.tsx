@@ -1,0 +1,38 @@
+// Who is gone from a match, and the host's choices about it.
+
+import type { VNode } from "preact";
+import { Button } from "../app/fields.tsx";
+import { useTicks } from "../app/hooks.ts";
+import { GRACE_MS } from "../generated/constants.ts";
+import type { Session } from "../online/session.ts";
+import { t } from "../text/index.ts";
+
+export function Absences({ session }: { session: Session }): VNode | null {
+  const { players, host, play, charter } = session.room.value;
+  const absent = players.filter((player) => player.away_since_ms !== null && player.ai_level === null);
+  useTicks(absent.length > 0 ? 500 : undefined);
+  if (absent.length === 0 || !(play?.held || charter.access === "quick")) return null;
+  const choices = session.game.hasAi ? (["wait", "ai", "forfeit"] as const) : (["wait", "forfeit"] as const);
+  return (
+    <div class="absences">
+      {absent.map(({ id, name, away_since_ms }) => {
+        const leftS = Math.ceil(((away_since_ms ?? 0) + GRACE_MS - session.nowMs()) / 1000);
+        return (
+          <div key={id} class="row">
+            <span>{leftS > 0 ? t().isAway(name, leftS) : t().isGone(name)}</span>
+            {leftS <= 0 &&
+              session.me.value?.id === host &&
+              choices.map((choice) => (
+                <Button
+                  key={choice}
+                  onClick={() => session.send({ room: { type: "absence", player: id, choice } })}
+                >
+                  {t().absenceChoices[choice]}
+                </Button>
+              ))}
+          </div>
+        );
+      })}
+    </div>
+  );
+}

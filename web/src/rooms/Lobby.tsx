@@ -1,0 +1,116 @@
+import { useSignal } from "@preact/signals";
+import type { VNode } from "preact";
+import { Button, Form, Segments } from "../app/fields.tsx";
+import { notify } from "../app/Notices.tsx";
+import { navigate } from "../app/router.ts";
+import { Poster } from "../carom/Poster.tsx";
+import { DISCIPLINE_NAMES } from "../carom/RulesForm.tsx";
+import { enterOrSayWhy, isEntering } from "../online/door.ts";
+import { newToken, seats } from "../online/seats.ts";
+import type { Seating } from "../online/wire.ts";
+import { t } from "../text/index.ts";
+import { MatchList, RoomList } from "./lists.tsx";
+import { NameField, ownName } from "./NameField.tsx";
+
+export function Lobby(): VNode {
+  const [lastSeat] = seats.value;
+  return (
+    <div class="page lobby">
+      <section class="hero">
+        <div>
+          <h1>{t().headline}</h1>
+          <p>{t().tagline}</p>
+          <NameField />
+          <div class="row">
+            <a class="button primary big" href="/new">
+              {t().createRoom}
+            </a>
+            <a class="button big" href="/practice">
+              {t().practice}
+            </a>
+          </div>
+          {lastSeat && <a href={`/r/${lastSeat.room}`}>{t().returnTo(lastSeat.room)}</a>}
+        </div>
+        <Poster />
+      </section>
+      <div class="cards">
+        <QuickMatch />
+        <JoinByCode />
+        <section class="card">
+          <h2>{t().onYourOwn}</h2>
+          <nav class="menu">
+            <a href="/practice/ai">{t().againstAi}</a>
+            <a href="/practice/basics">{t().basics}</a>
+            <a href="/help">{t().helpAndLessons}</a>
+          </nav>
+        </section>
+      </div>
+      <div class="cards">
+        <RoomList />
+        <MatchList />
+      </div>
+    </div>
+  );
+}
+
+function QuickMatch(): VNode {
+  const game = useSignal(DISCIPLINE_NAMES[0]);
+  const seating = useSignal<Seating>("2");
+  const find = (): Promise<void> =>
+    enterOrSayWhy({
+      type: "quick",
+      token: newToken(),
+      seating: seating.value,
+      rules: { game: game.value },
+      player: { name: ownName() },
+    });
+  return (
+    <section class="card">
+      <h2>{t().quickMatch}</h2>
+      <Segments
+        label={t().game}
+        value={game.value}
+        options={DISCIPLINE_NAMES}
+        name={(option) => t().games[option]}
+        onChange={(option) => (game.value = option)}
+      />
+      <Segments<Seating>
+        label={t().players}
+        value={seating.value}
+        options={["2", "2v2"]}
+        name={(option) => t().seatings[option]}
+        onChange={(option) => (seating.value = option)}
+      />
+      <Button disabled={isEntering.value} onClick={find}>
+        {t().findMatch}
+      </Button>
+    </section>
+  );
+}
+
+function JoinByCode(): VNode {
+  const typed = useSignal("");
+  const go = (): void => {
+    const code = /^(?:.*\/r\/)?([0-9a-z]{8})\/?(#.*)?$/i.exec(typed.value.replace(/[\s-]/g, ""));
+    if (code) navigate(`/r/${code[1]?.toUpperCase()}${code[2] ?? ""}`);
+    else notify(t().notACode);
+  };
+  return (
+    <section class="card">
+      <h2>{t().joinOrWatch}</h2>
+      <p class="dim">{t().joinHint}</p>
+      <Form look="row joined" onSubmit={go}>
+        <input
+          value={typed.value}
+          required
+          aria-label={t().codeOrLink}
+          placeholder={t().codeOrLink}
+          autocapitalize="characters"
+          spellcheck={false}
+          onInput={({ currentTarget }) => (typed.value = currentTarget.value)}
+        />
+        <button type="submit">{t().go}</button>
+      </Form>
+    </section>
+  );
+}

@@ -1,0 +1,53 @@
+import type { VNode } from "preact";
+import { useEffect, useState } from "preact/hooks";
+import { Check, Form, Segments } from "../app/fields.tsx";
+import { enterOrSayWhy, isEntering } from "../online/door.ts";
+import { newToken } from "../online/seats.ts";
+import type { Seating } from "../online/wire.ts";
+import { t } from "../text/index.ts";
+import { Dead } from "./Dead.tsx";
+import { type GameModule, loadGame } from "./games.ts";
+import { NameField, ownName } from "./NameField.tsx";
+
+const SEATINGS: readonly Seating[] = ["1", "2", "2v2", "3", "4"];
+
+export function NewRoom({ kind }: { kind: string }): VNode | null {
+  const [game, setGame] = useState<GameModule | "missing">();
+  const [chosenRules, setRules] = useState<unknown>(undefined);
+  const [seating, setSeating] = useState<Seating>("2");
+  const [isPublic, setPublic] = useState(false);
+  useEffect(() => void loadGame(kind).then(setGame, () => setGame("missing")), [kind]);
+  if (game === "missing") return <Dead text={t().noSuchPage} />;
+  if (!game) return null;
+  const rules = chosenRules ?? game.firstRules;
+  const create = (): Promise<void> =>
+    enterOrSayWhy({
+      type: "create",
+      kind,
+      token: newToken(),
+      seating,
+      public: isPublic,
+      rules,
+      player: { name: ownName() },
+    });
+  return (
+    <div class="page narrow">
+      <Form look="card" onSubmit={create}>
+        <h1>{t().createRoom}</h1>
+        <NameField />
+        <Segments<Seating>
+          label={t().players}
+          value={seating}
+          options={SEATINGS}
+          name={(option) => t().seatings[option]}
+          onChange={setSeating}
+        />
+        {game.RulesForm && <game.RulesForm rules={rules} onChange={setRules} />}
+        <Check label={t().listRoom} hint={t().listRoomHint} value={isPublic} onChange={setPublic} />
+        <button type="submit" class="primary big" disabled={isEntering.value}>
+          {t().create}
+        </button>
+      </Form>
+    </div>
+  );
+}

@@ -1,0 +1,47 @@
+// Resigning, leaving, and moving to another device.
+
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import { CopyLink, QrCode } from "../app/CopyLink.tsx";
+import { Dialog } from "../app/Dialog.tsx";
+import { Button } from "../app/fields.tsx";
+import type { Session } from "../online/session.ts";
+import { t } from "../text/index.ts";
+
+export function RoomActions({ session }: { session: Session }): VNode {
+  const [open, setOpen] = useState<"resign" | "move">();
+  const close = (): void => setOpen(undefined);
+  if (!session.me.value) return <span class="badge">{t().watching}</span>;
+  const personalLink = `${session.invitation}#seat=${session.token}`;
+  const resign = (): void => {
+    session.send({ room: { type: "resign" } });
+    close();
+  };
+  return (
+    <>
+      <Button onClick={() => setOpen("move")}>{t().moveDevice}</Button>
+      {session.room.value.phase === "playing" ? (
+        <Button onClick={() => setOpen("resign")}>{t().resign}</Button>
+      ) : (
+        <Button onClick={() => session.send({ room: { type: "leave" } })}>{t().leave}</Button>
+      )}
+      {open === "resign" && (
+        <Dialog title={t().resignQuestion} onClose={close}>
+          <div class="row">
+            <Button onClick={close}>{t().playOn}</Button>
+            <Button look="danger" onClick={resign}>
+              {t().resign}
+            </Button>
+          </div>
+        </Dialog>
+      )}
+      {open === "move" && (
+        <Dialog title={t().moveDevice} onClose={close}>
+          <p>{t().moveDeviceHint}</p>
+          <QrCode link={personalLink} />
+          <CopyLink label={t().personalLink} link={personalLink} />
+        </Dialog>
+      )}
+    </>
+  );
+}

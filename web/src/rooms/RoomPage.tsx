@@ -1,0 +1,93 @@
+// A room's page: back into one's seat if there is one, and otherwise watching.
+
+import type { VNode } from "preact";
+import { useEffect, useRef, useState } from "preact/hooks";
+import { Button } from "../app/fields.tsx";
+import { notify } from "../app/Notices.tsx";
+import { address, navigate } from "../app/router.ts";
+import { enter, session, stepOut } from "../online/door.ts";
+import { tokenFor } from "../online/seats.ts";
+import type { Session } from "../online/session.ts";
+import type { Refusal } from "../online/wire.ts";
+import { refusalText, t } from "../text/index.ts";
+import { Absences } from "./Absences.tsx";
+import { Chat } from "./Chat.tsx";
+import { Dead } from "./Dead.tsx";
+import { Ending } from "./Ending.tsx";
+import { RoomActions } from "./RoomActions.tsx";
+import { WaitingRoom } from "./WaitingRoom.tsx";
+
+async function arrive(room: string): Promise<Refusal | undefined> {
+  // A personal link. Its token must not stay in the address bar, from where it would be passed on.
+  const given = new URLSearchParams(location.hash.slice(1)).get("seat");
+  history.replaceState(null, "", location.pathname);
+  const token = given ?? tokenFor(room.toUpperCase());
+  if (token) {
+    const refusal = await enter({ type: "resume", room, token });
+    if (refusal?.code !== "wrong-token") return refusal;
+    notify(refusalText(refusal));
+  }
+  const refusal = await enter({ type: "watch", room });
+  return refusal?.code === "malformed" ? { ...refusal, code: "no-such-room" } : refusal;
+}
+
+export function RoomPage({ code }: { code: string }): VNode {
+  const [refused, setRefused] = useState<Refusal>();
+  const connect = (): void => void arrive(code).then(setRefused);
+  useEffect(() => stepOut, []);
+  useEffect(() => {
+    if (location.hash || session.peek()?.room.peek().charter.code !== code) connect();
+  }, [address.value]);
+  const current = session.value;
+  const refusal = refused ?? current?.ended.value;
+  useEffect(() => {
+    if (refusal?.code === "left") navigate("/");
+  }, [refusal]);
+
+  if (refusal) {
+    const isOutdated = ["physics-version", "protocol-version", "out-of-date"].includes(refusal.code);
+    const isFinal = ["no-such-room", "room-closed", "removed", "left"].includes(refusal.code);
+    return (
+      <Dead text={refusalText(refusal)}>
+        {!isFinal && (
+          <Button look="primary" onClick={isOutdated ? () => location.reload() : connect}>
+            {refusal.code === "replaced" ? t().playHere : t().tryAgain}
+          </Button>
+        )}
+      </Dead>
+    );
+  }
+  if (!current) return <p class="page centred dim">{t().connecting}</p>;
+  return (
+    <>
+      {!current.link.isUp.value && <p class="banner">{t().reconnecting}</p>}
+      <Inside key={current} session={current} />
+    </>
+  );
+}
+
+function Inside({ session }: { session: Session }): VNode {
+  const { phase, play } = session.room.value;
+  // One player's rematch must not snatch the last shot and the result from the others.
+  const witnessed = useRef<number | undefined>(undefined);
+  const [dismissed, dismiss] = useState<number>();
+  if (phase !== "waiting") witnessed.current = play?.first_seq;
+  if (!play || witnessed.current !== play.first_seq || dismissed === play.first_seq) {
+    return <WaitingRoom session={session} />;
+  }
+  return (
+    <session.game.Match
+      key={play.first_seq}
+      session={session}
+      overlay={
+        phase === "playing" ? (
+          <Absences session={session} />
+        ) : (
+          <Ending session={session} play={play} onDismiss={() => dismiss(play.first_seq)} />
+        )
+      }
+      actions={<RoomActions session={session} />}
+      aside={<Chat session={session} />}
+    />
+  );
+}

@@ -1,0 +1,101 @@
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import { CopyLink, QrCode } from "../app/CopyLink.tsx";
+import { Dialog } from "../app/Dialog.tsx";
+import { Button, Form } from "../app/fields.tsx";
+import { SIDES } from "../generated/constants.ts";
+import type { Session } from "../online/session.ts";
+import { t } from "../text/index.ts";
+import { Chat } from "./Chat.tsx";
+import { NameField } from "./NameField.tsx";
+import { gameTitle } from "./names.ts";
+import { RoomActions } from "./RoomActions.tsx";
+import { SeatRow } from "./SeatRow.tsx";
+
+export function WaitingRoom({ session }: { session: Session }): VNode {
+  const { charter, rules, players, host } = session.room.value;
+  const [me, game] = [session.me.value, session.game];
+  const sides: readonly (readonly number[])[] = SIDES[charter.seating];
+  const freeCount = sides.flat().length - players.length;
+  const waitsFor = freeCount > 0 ? t().waitingForPlayers(freeCount) : t().waitingForReady;
+  return (
+    <div class="page waiting">
+      <section class="card">
+        <h1>{`${gameTitle(charter.kind, rules)} · ${t().seatings[charter.seating]}`}</h1>
+        <div class="row">
+          {game.describeRules(rules).map((rule) => (
+            <span key={rule} class="badge">
+              {rule}
+            </span>
+          ))}
+          {me && me.id === host && <RulesEditor session={session} />}
+        </div>
+        {!me && freeCount > 0 && <NameField />}
+        {sides.map((seats, side) => {
+          const setups = players.filter(({ seat }) => seats.includes(seat)).map(({ setup }) => setup);
+          return (
+            <div key={side} class="side">
+              {seats.length > 1 && (
+                <h2>
+                  {t().team(side + 1)}
+                  {setups.length > 0 && <span>{game.describeSetups(setups, rules)}</span>}
+                </h2>
+              )}
+              {seats.map((seat) => (
+                <SeatRow key={seat} session={session} seat={seat} />
+              ))}
+            </div>
+          );
+        })}
+        {me && (
+          <Button
+            look={me.ready ? "big" : "primary big"}
+            onClick={() => session.send({ room: { type: me.ready ? "unready" : "ready" } })}
+          >
+            {me.ready ? t().notReady : t().ready}
+          </Button>
+        )}
+        <p class="dim centred" aria-live="polite">
+          {charter.access === "quick" && freeCount > 0 ? t().searching(freeCount) : waitsFor}
+        </p>
+        <div class="row">
+          <RoomActions session={session} />
+        </div>
+      </section>
+      <div class="column">
+        <section class="card invite">
+          <h2>{t().invite}</h2>
+          <QrCode link={session.invitation} />
+          <p class="code">{charter.code}</p>
+          <CopyLink label={t().inviteLink} link={session.invitation} />
+        </section>
+        <Chat session={session} />
+      </div>
+    </div>
+  );
+}
+
+function RulesEditor({ session }: { session: Session }): VNode | null {
+  const [draft, setDraft] = useState<unknown>(undefined);
+  const { RulesForm } = session.game;
+  if (!RulesForm) return null;
+  const save = (): void => {
+    session.send({ room: { type: "rules", rules: draft } });
+    setDraft(undefined);
+  };
+  return (
+    <>
+      <Button onClick={() => setDraft(session.room.value.rules)}>{t().changeRules}</Button>
+      {draft !== undefined && (
+        <Dialog title={t().changeRules} onClose={() => setDraft(undefined)}>
+          <Form look="column" onSubmit={save}>
+            <RulesForm rules={draft} onChange={setDraft} />
+            <button type="submit" class="primary">
+              {t().save}
+            </button>
+          </Form>
+        </Dialog>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,215 @@
+import { expect } from "@playwright/test";
+import { button, PHONE, press, STILL, scores, scoreTheOpening, test } from "./club.ts";
+
+test("the opening's keys score, and the contact list seeks", async ({ club }) => {
+  const page = await club.open("/practice");
+  await expect(button(page, "Cue view")).toBeVisible();
+  await press(page, "ArrowRight ArrowRight ArrowRight");
+  await button(page, "Aim right").click();
+  await button(page, "Aim right").click();
+  await press(page, "w w w w w Space");
+  await expect(page.getByRole("status")).toHaveText(/^Scored/);
+  await press(page, "Escape");
+  await expect(scores(page)).toHaveText(["10"]);
+  const own = page.locator(".contacts li:not(.dim)");
+  await expect(own).toContainText(["Red 2", "Far cushion", "Right cushion", /Red 1.*Point/]);
+  await own.first().click();
+  const timeS = Number.parseFloat(await own.first().innerText());
+  await expect(page.getByRole("slider", { name: "Time" })).toHaveAttribute(
+    "aria-valuetext",
+    `${timeS.toFixed(1)} s`,
+  );
+  await button(page, "Retry").click();
+  await expect(scores(page)).toHaveText(["0"]);
+});
+
+test("an idle table draws no frames", async ({ club }) => {
+  const prepare = (page) =>
+    page.addInitScript(() => {
+      const request = requestAnimationFrame;
+      window.pending = 0;
+      window.requestAnimationFrame = (draw) => {
+        window.pending++;
+        return request((timeMs) => {
+          draw(timeMs);
+          window.pending--;
+        });
+      };
+    });
+  const page = await club.open("/practice", { prepare });
+  await expect(button(page, "Shoot")).toBeVisible();
+  await press(page, "ArrowLeft KeyV");
+  await expect.poll(() => page.evaluate(() => window.pending)).toBe(0);
+});
+
+test("without WebGL the flat table plays", async ({ club }) => {
+  const prepare = (page) =>
+    page.addInitScript(() => {
+      const { getContext } = HTMLCanvasElement.prototype;
+      HTMLCanvasElement.prototype.getContext = function (kind, ...rest) {
+        return kind === "2d" ? getContext.call(this, kind, ...rest) : null;
+      };
+    });
+  const page = await club.open("/practice", { ...STILL, prepare });
+  await scoreTheOpening(page);
+  await expect(page.getByRole("status")).toHaveText(/^Scored/);
+  await expect(button(page, "Cue view")).toHaveCount(0);
+  const isCloth = (canvas) => {
+    const [red, , blue] = canvas
+      .getContext("2d")
+      .getImageData(canvas.width * 0.6, canvas.height * 0.3, 1, 1).data;
+    return blue > red + 50;
+  };
+  await expect.poll(() => page.locator("canvas").evaluate(isCloth)).toBe(true);
+});
+
+test("a Korean browser gets Korean, and the switch is remembered", async ({ club }) => {
+  const page = await club.open("/practice", { ...STILL, locale: "ko-KR" });
+  await scoreTheOpening(page);
+  await expect(page.getByRole("status")).toHaveText("득점!");
+  await expect(page.locator("html")).toHaveAttribute("lang", "ko");
+  await button(page, "English").click();
+  await page.reload();
+  await expect(button(page, "Shoot")).toBeVisible();
+});
+
+for (const viewport of [PHONE.viewport, { width: 640, height: 360 }]) {
+  test(`a phone ${viewport.width} px wide plays by touch`, async ({ club }) => {
+    const page = await club.open("/practice", { ...PHONE, ...STILL, viewport });
+    for (const part of [
+      page.locator("canvas"),
+      page.locator(".gauge"),
+      button(page, "Shoot"),
+      button(page, "Retry"),
+    ]) {
+      await expect(part).toBeInViewport({ ratio: 1 });
+    }
+    for (let tap = 0; tap < 17; tap++) await button(page, "Aim right").tap();
+    await page.getByRole("button", { name: /^Tip/ }).tap();
+    const pad = page.locator(".pad .face");
+    const { width } = await pad.boundingBox();
+    await pad.tap({ position: { x: width / 2, y: width * 0.29 } });
+    await button(page, "Done").tap();
+    await button(page, "Shoot").tap();
+    await expect(page.getByRole("status")).toHaveText(/^Scored/);
+
+    const aim = page.locator(".stepper span").first();
+    const aimed = await aim.innerText();
+    await page.locator("canvas").tap();
+    await expect(aim).not.toHaveText(aimed, { useInnerText: true });
+
+    const [gauge, screen] = [
+      await page.locator(".gauge").boundingBox(),
+      await page.context().newCDPSession(page),
+    ];
+    const pull = async (...shares) => {
+      for (const [index, share] of shares.entries()) {
+        const touchPoints = [{ x: gauge.x + 20, y: gauge.y + gauge.height * share }];
+        await screen.send("Input.dispatchTouchEvent", {
+          type: index ? "touchMove" : "touchStart",
+          touchPoints,
+        });
+      }
+      await screen.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+    };
+    await pull(0.1, 0.6, 0.1);
+    await expect(page.locator(".last")).toContainText("Power 45 %");
+    await pull(0.1, 0.5, 1);
+    await expect(page.locator(".last")).toContainText("Power 100 %");
+    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(viewport.width);
+  });
+}
+
+test("the AI plays with the server gone", async ({ club }) => {
+  const page = await club.open("/", STILL);
+  await page.getByRole("link", { name: "Play the AI" }).waitFor();
+  await expect.poll(() => page.workers().length).toBe(1);
+  await club.kill();
+  await page.getByRole("link", { name: "Play the AI" }).click();
+  await button(page, "Three-cushion").click();
+  await expect(page.getByLabel("Your target")).toHaveValue("3");
+  await page.getByLabel("AI's target").selectOption("2");
+  await button(page, "Max").click();
+  await button(page, "Start").click();
+  await button(page, "Shoot").click();
+  await expect(page.getByRole("heading", { name: "Winner: AI (Max)" })).toBeVisible();
+  await expect(scores(page)).toHaveText(["0", "2"]);
+});
+
+test("a moved ball and its shot travel in a link", async ({ club }) => {
+  const page = await club.open("/practice", STILL);
+  await button(page, "Move balls").click();
+  const table = await page.locator("canvas").boundingBox();
+  const pxPerMm = Math.min(table.width / 2796, table.height / 1526);
+  const [x, y] = [table.x + table.width / 2, table.y + table.height / 2];
+  await page.mouse.move(x + 635 * pxPerMm, y);
+  await page.mouse.down();
+  await page.mouse.move(x, y - 300 * pxPerMm, { steps: 3 });
+  await page.mouse.up();
+  expect(Number(await page.getByLabel("Red 2 y").inputValue())).toBeCloseTo(935, -1);
+  await press(page, "KeyD ArrowUp Space");
+  await button(page, "Share").click();
+  const link = new URL(await page.getByLabel("Your last shot").inputValue());
+  const friend = await club.open(link.pathname + link.search, STILL);
+  await button(friend, "Shoot").click();
+  await expect(friend.locator(".last")).toHaveText(await page.locator(".last").textContent());
+
+  await friend.goto(`${club.url}/practice?white=1,1`);
+  await expect(friend.getByRole("alert")).toContainText("damaged");
+});
+
+test("compare changes one thing at a time", async ({ club }) => {
+  const page = await club.open("/practice", STILL);
+  await scoreTheOpening(page);
+  await button(page, "Compare").click();
+  const slider = (name) => page.getByRole("dialog").getByRole("slider", { name });
+  await slider("Power").fill("100");
+  await expect(page.locator(".differences tbody th")).toHaveText([/^Scored/, /^Miss/]);
+  await slider("Top").fill("60");
+  await expect(slider("Power")).toHaveValue("450");
+  await expect(page.locator(".differences tbody th")).toHaveText([/^Scored/, /^Scored/]);
+});
+
+test("the lessons do what they say", async ({ club }) => {
+  const page = await club.open("/help", STILL);
+  for (const [lesson, part, shown] of [
+    ["Try it", ".verdict", /^Scored/],
+    ["Just enough", ".verdict", /^Scored/],
+    ["Too much", ".verdict", /^Foul/],
+    ["Firm: comes back", ".contacts li:not(.dim):nth-child(-n+4)", /Near cushion/],
+    ["Plain: short", ".contacts li:nth-child(2)", /Right cushion/],
+    ["Running side", ".contacts li:nth-child(2)", /Red 1/],
+  ]) {
+    await page.getByRole("link", { name: lesson, exact: true }).click();
+    await button(page, "Shoot").click();
+    await expect(page.locator(part).filter({ hasText: shown }), lesson).toHaveCount(1);
+    await page.goBack();
+  }
+});
+
+test("basics aims by thickness", async ({ club }) => {
+  const page = await club.open("/practice/basics", STILL);
+  await button(page, "Half").click();
+  await expect(page.locator(".stepper").first()).toContainText("357.04°");
+  await button(page, "Shoot").click();
+  await expect(page.locator(".contacts li").first()).toContainText("Red 1");
+});
+
+test("the first shot needs at most 500 KB, which can all be cached", async ({ club }) => {
+  const requests = [];
+  const page = await club.open("/practice", {
+    ...STILL,
+    prepare: (page) => page.on("requestfinished", (request) => requests.push(request)),
+  });
+  await scoreTheOpening(page);
+  await expect(page.getByRole("status")).toHaveText(/^Scored/);
+  let bytes = 0;
+  for (const request of requests) {
+    const headers = (await request.response()).headers();
+    bytes += Number(headers["content-length"]);
+    expect(headers["content-security-policy"]).toContain("default-src 'none'");
+    expect(headers["cache-control"]).toMatch(request.url().includes("/assets/") ? "immutable" : "no-cache");
+  }
+  expect(requests.some((request) => request.url().endsWith(".wasm"))).toBe(true);
+  expect(bytes).toBeLessThanOrEqual(500_000);
+});
