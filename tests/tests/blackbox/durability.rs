@@ -161,7 +161,10 @@ async fn a_full_disk_refuses_a_shot_and_play_goes_on_after() {
     assert_eq!(server.snapshot(seats[0].room()).await, before);
     let health = server.get("/healthz", &[]).await;
     assert!(health.status == 503 && health.body.contains("disk"), "{health:?}");
-    assert_eq!(server.metric("carom_store_errors_total").await, Some(1.0));
+    assert!(
+        server.metric("carom_store_errors_total").await >= Some(1.0),
+        "the shot, and each retry of the room since"
+    );
 
     limit_files("unlimited");
     let shot = seats[0].miss(1).await;

@@ -64,7 +64,7 @@ impl Load {
         );
         let server = self.server.server();
         let seat = async |room: u32| timeout(LAST_ANSWER, Table::seat(&server, room.into())).await?;
-        let seating = stream::iter(0..self.rooms).map(|room| seat(room));
+        let seating = stream::iter(0..self.rooms).map(seat);
         let tables: Vec<Table> = seating.buffered(ROOMS_AT_ONCE).try_collect().await.context(
             "cannot seat the bots (a server needs --no-address-limits to take many from one address)",
         )?;
