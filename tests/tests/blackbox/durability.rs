@@ -168,7 +168,7 @@ async fn a_full_disk_refuses_a_shot_and_play_goes_on_after() {
 
     limit_files("unlimited");
     let shot = seats[0].miss(1).await;
-    assert_eq!(shot["seq"], before["seq"].as_u64().unwrap() + 1);
+    assert_eq!(shot["game"]["turn"], 1, "the refused shot used no turn up");
     assert_eq!(server.get("/healthz", &[]).await.status, 200);
     server.restart("KILL").await;
     assert_eq!(
