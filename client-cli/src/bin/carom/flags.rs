@@ -1,11 +1,15 @@
 //! Flags that several commands share.
 
-use carom_cli::Server;
+use std::ffi::OsStr;
+use std::str::FromStr;
+
+use carom_cli::{RoomLink, Server};
 use carom_shared::carom::{Discipline, Rules, RulesError, Table};
 use carom_shared::protocol::Encoding;
 use carom_shared::room::Level;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use clap::{ArgAction, Args};
+use clap::parser::ValueSource;
+use clap::{Arg, ArgAction, Args, Command};
 use serde::de::DeserializeOwned;
 
 #[derive(Debug, Args)]
@@ -13,7 +17,8 @@ use serde::de::DeserializeOwned;
 pub(crate) struct ServerFlags {
     /// An http, https, ws or wss address
     #[arg(long, value_name = "URL", env = "CAROM_SERVER", default_value = "http://127.0.0.1:8080")]
-    server: Server,
+    #[arg(value_parser = AddressParser)]
+    server: Address,
     /// The server's password, if it has one
     #[arg(long, value_name = "WORD", env = "CAROM_PASSWORD", hide_env_values = true)]
     password: Option<String>,
@@ -24,8 +29,46 @@ pub(crate) struct ServerFlags {
 
 impl ServerFlags {
     pub(crate) fn server(&self) -> Server {
-        let server = self.server.clone().with_encoding(self.encoding);
+        self.set_up(&self.server.server)
+    }
+
+    /// For a flag of the type [`RoomLink`]. A link's server yields to `--server`, but not to the variable.
+    pub(crate) fn server_of(&self, room: &RoomLink) -> Server {
+        self.set_up(room.server.as_ref().filter(|_| !self.server.is_typed).unwrap_or(&self.server.server))
+    }
+
+    fn set_up(&self, server: &Server) -> Server {
+        let server = server.clone().with_encoding(self.encoding);
         self.password.iter().cloned().fold(server, Server::with_password)
+    }
+}
+
+#[derive(Debug, Clone)]
+struct Address {
+    server: Server,
+    /// On the command line itself.
+    is_typed: bool,
+}
+
+#[derive(Clone)]
+struct AddressParser;
+
+impl TypedValueParser for AddressParser {
+    type Value = Address;
+
+    fn parse_ref(&self, command: &Command, arg: Option<&Arg>, text: &OsStr) -> Result<Address, clap::Error> {
+        self.parse_ref_(command, arg, text, ValueSource::CommandLine)
+    }
+
+    fn parse_ref_(
+        &self,
+        command: &Command,
+        arg: Option<&Arg>,
+        text: &OsStr,
+        source: ValueSource,
+    ) -> Result<Address, clap::Error> {
+        let server = Server::from_str.parse_ref(command, arg, text)?;
+        Ok(Address { server, is_typed: source == ValueSource::CommandLine })
     }
 }
 

@@ -1,7 +1,7 @@
 //! `carom bot`.
 
-use carom_cli::Client;
-use carom_shared::room::{Name, RoomCode};
+use carom_cli::{Client, RoomLink};
+use carom_shared::room::Name;
 use clap::Args;
 
 use super::commentary::Commentary;
@@ -13,9 +13,9 @@ use crate::flags::ServerFlags;
 #[command(after_help = "Example:
   carom bot --room 7GQ2M4XD --level hard --target 100")]
 pub(crate) struct Bot {
-    /// The room's code
+    /// The room's code or link
     #[arg(long, value_name = "CODE")]
-    room: RoomCode,
+    room: RoomLink,
     /// The name on the scoreboard
     #[arg(long, default_value = "Bot")]
     name: Name,
@@ -39,8 +39,8 @@ impl Bot {
         let seed = self.play.seed()?;
         let mut guest = seat::guest(self.name.clone(), self.target);
         guest.side = self.side;
-        let client = Client::join(&self.server.server(), self.room, guest).await?;
-        tracing::info!("{} is ready in room {}, with seed {seed}", self.name, self.room);
+        let client = Client::join(&self.server.server_of(&self.room), self.room.code, guest).await?;
+        tracing::info!("{} is ready in room {}, with seed {seed}", self.name, self.room.code);
         let mut seat = self.play.seat(client, seed);
         let played = seat::until_interrupted(self.play_matches(&mut seat)).await;
         let mismatches = seat.client().mismatches();
@@ -53,7 +53,8 @@ impl Bot {
             let (mut commentary, earlier_mismatches) =
                 (Commentary::new(self.play.json), seat.client().mismatches());
             seat::play_match(seat, |client, update| commentary.update(client.state(), update)).await?;
-            let mismatches = commentary.catch_up(&self.server.server(), seat.client().state()).await?;
+            let mismatches =
+                commentary.catch_up(&self.server.server_of(&self.room), seat.client().state()).await?;
             commentary
                 .end(seat.client().state(), mismatches + seat.client().mismatches() - earlier_mismatches)?;
             seat::ensure_agreement(mismatches)?;
