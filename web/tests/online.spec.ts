@@ -15,7 +15,7 @@ test("two pages and two bots finish a 2v2, replay it, and meet again", async ({ 
   await expect(host.getByRole("heading", { name: "Team 1" })).toContainText("20 + 10 = 30");
   const guest = await club.seat(room, "Joon", STILL);
   bots.push(bot(1));
-  await expect(host.getByText("Bot", { exact: true })).toHaveCount(2);
+  await expect(host.locator(".badge", { hasText: "Bot" })).toHaveCount(2);
   await button(host, "I'm ready").click();
 
   await scoreTheOpening(host);
@@ -64,6 +64,51 @@ test("a reload and a server restart keep both seats", async ({ club }) => {
   await button(second, "Shoot").click();
   await expect(first.getByRole("status")).toContainText("Joon");
   await expect(scores(first).first()).toHaveText("10");
+});
+
+test("a snapshot in mid-shot replaces the shot that was rolling", async ({ club }) => {
+  let cut: () => void;
+  // Without `after`, the server answers as it does after a long absence.
+  const prepare = (page) =>
+    page.routeWebSocket(/ws/, (socket) => {
+      const server = socket.connectToServer();
+      socket.onMessage((text) => server.send(JSON.stringify({ ...JSON.parse(text), after: undefined })));
+      cut = () => socket.close();
+    });
+  const { room } = await club.carom("create --seats 1");
+  const page = await club.seat(room, "Mina", { prepare });
+  await scoreTheOpening(page);
+  await expect(page.locator(".contacts")).toBeAttached();
+  cut();
+  await expect(page.locator(".contacts")).toHaveCount(0);
+  await expect(scores(page)).toHaveText(["10"]);
+  await expect(button(page, "Shoot")).toBeEnabled();
+});
+
+test("with storage blocked, a match is played, looked back on and played again", async ({ club }) => {
+  const prepare = (page) =>
+    page.addInitScript(() =>
+      Object.defineProperty(window, "localStorage", {
+        get() {
+          throw new DOMException("blocked", "SecurityError");
+        },
+      }),
+    );
+  const { room } = await club.carom("create");
+  const page = await club.open(`/r/${room}`, { ...STILL, prepare });
+  await button(page, "Sit here").first().click();
+  await page.getByLabel("Target").selectOption("10");
+  await button(page, "I'm ready").click();
+  const other = await club.seat(room, "Joon", STILL);
+  await scoreTheOpening(page);
+  await expect(page.getByRole("heading", { name: "You win!" })).toBeVisible();
+  await page.locator(".contacts button").first().click();
+  await expect(page.locator(".ending")).toHaveCount(0);
+  await press(page, "Escape");
+  await button(page, "Rematch").click();
+  await button(other, "Rematch").click();
+  await expect(other).toHaveTitle(/Your turn/);
+  await expect(scores(page)).toHaveText(["0", "0"]);
 });
 
 test("markup in a name or in chat stays text", async ({ club }) => {

@@ -26,20 +26,26 @@ test("the opening's keys score, and the contact list seeks", async ({ club }) =>
 test("an idle table draws no frames", async ({ club }) => {
   const prepare = (page) =>
     page.addInitScript(() => {
-      const request = requestAnimationFrame;
-      window.pending = 0;
-      window.requestAnimationFrame = (draw) => {
-        window.pending++;
-        return request((timeMs) => {
-          draw(timeMs);
-          window.pending--;
-        });
+      const { clear } = WebGL2RenderingContext.prototype;
+      window.drawn = 0;
+      WebGL2RenderingContext.prototype.clear = function (mask) {
+        window.drawn++;
+        clear.call(this, mask);
       };
     });
   const page = await club.open("/practice", { prepare });
   await expect(button(page, "Shoot")).toBeVisible();
-  await press(page, "ArrowLeft KeyV");
-  await expect.poll(() => page.evaluate(() => window.pending)).toBe(0);
+  await press(page, "Space Escape ArrowLeft KeyV");
+  await expect(page.getByRole("status")).toHaveText(/^Miss/);
+  const [busy, idle] = await page.evaluate(async () => {
+    const drawnAfter = async (frames) => {
+      for (let frame = 0; frame < frames; frame++) await new Promise(requestAnimationFrame);
+      return window.drawn;
+    };
+    return [await drawnAfter(5), await drawnAfter(30)];
+  });
+  expect(busy).toBeGreaterThan(0);
+  expect(idle).toBe(busy);
 });
 
 test("without WebGL the flat table plays", async ({ club }) => {

@@ -27,6 +27,8 @@ export function Online({ session, overlay, actions, aside }: MatchProps<CaromWir
   });
   useNews(session, view);
   useLiveAim(session, view);
+  // On a phone, the waiting room was left scrolled down to its ready button.
+  useLayoutEffect(() => void scrollTo(0, 0), []);
   const [game, seated] = [view.shownGame.value, seatedIn(session)];
   const { turn } = view.game.value.position;
   const [isRolling, isOwn] = [view.playback.isFresh.value, isOwnTurn(session)];
@@ -105,7 +107,11 @@ function useNews(session: Session<CaromWire>, view: View): void {
       if (event.type === "passed") notify(event.timed_out ? t().timedOut(name) : t().passed(name));
       if (event.type === "out") notify(event.cause === "resigned" ? t().resigned(name) : t().forfeited(name));
     };
+    session.onSnapshot = () => view.playback.forget();
     session.onSignal = ({ shot }) => (view.othersShot.value = shot);
+    return () => {
+      session.onEvent = session.onSnapshot = session.onSignal = undefined;
+    };
   }, [session, view]);
   useSignalEffect(() => {
     const { seq, play } = session.room.value;

@@ -30,6 +30,8 @@ export async function enter(entry: Entry): Promise<Refusal | undefined> {
   arriving = next;
   isEntering.value = true;
   const refusal = await next.entered.catch((refusal: Refusal) => refusal);
+  // The player went elsewhere while the game was loading.
+  if (arriving !== next) return undefined;
   arriving = undefined;
   isEntering.value = false;
   if (refusal?.code === "wrong-password") {
@@ -53,6 +55,7 @@ export async function enterOrSayWhy(entry: Entry): Promise<void> {
 /** The seat is kept through its grace period. */
 export function stepOut(): void {
   arriving?.link.close();
+  arriving = undefined;
   isEntering.value = false;
   session.peek()?.link.close();
   session.value = undefined;

@@ -40,6 +40,8 @@ export class Session<W extends Wire = Wire> {
   readonly link: Link;
   readonly commands: Commands;
   onEvent: ((event: RoomEvent<W>, before: Room<W>) => void) | undefined;
+  /** Too much was missed to be told event by event. */
+  onSnapshot: (() => void) | undefined;
   onSignal: ((signal: W["signal"], player: number) => void) | undefined;
 
   #entry: Entry;
@@ -139,6 +141,7 @@ export class Session<W extends Wire = Wire> {
       this.#mirror?.free();
       this.#mirror = new this.game.Mirror(JSON.stringify(snapshot));
       this.room.value = snapshot as Room<W>;
+      this.onSnapshot?.();
     }
     for (const event of missed) this.#apply(event as RoomEvent<W>);
     if (!this.commands.answered(last_n)) this.commands.sendFirst();

@@ -130,7 +130,7 @@ export const en = {
   personalLink: "Personal link",
   isAway: (name: string, leftS: number): string => `${name} is away. Waiting ${leftS} s.`,
   isGone: (name: string): string => `${name} has not come back.`,
-  absenceChoices: { wait: "Wait", ai: "Let the AI play", forfeit: "Forfeit" },
+  absenceChoices: { wait: "Wait", ai: "Let the AI play", forfeit: "They forfeit" },
   mismatch: "This page's replay differs from the server's result. The server's result stands.",
   matchOver: "The match is over",
   youWin: "You win!",

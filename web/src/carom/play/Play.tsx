@@ -114,7 +114,7 @@ export function Play({
               onTouch={onTouch ?? (canShoot ? aim : undefined)}
             />
             {onShoot && <TipPad cue={cue} disabled={!canShoot} onChange={change} />}
-            {!playback.isFresh.value && overlay}
+            {!playback.isOnTable.value && overlay}
           </div>
           {onShoot && <Gauge cue={cue} disabled={!canShoot} onShoot={shoot} />}
         </div>
@@ -148,7 +148,7 @@ export function Play({
       </div>
       <LastShot playback={playback} />
       <div class="column aside">
-        <div class="row">
+        <div class="row actions">
           {actions}
           <Button onClick={() => setShowsKeys(true)}>{t().help}</Button>
         </div>

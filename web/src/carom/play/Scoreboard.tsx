@@ -60,12 +60,14 @@ export function Statistics({ game, seated }: Props): VNode {
   ];
   return (
     <section class="card">
-      <table class="figures">
+      <table class="figures statistics">
         <thead>
           <tr>
             <th>{t().scoreboard}</th>
             {sides.map((_, side) => (
-              <th key={side}>{sideName(seating, side, names)}</th>
+              <th key={side} title={sideName(seating, side, names)}>
+                {sideName(seating, side, names)}
+              </th>
             ))}
           </tr>
         </thead>

@@ -15,6 +15,7 @@ export class Playback {
   readonly last = signal<Shown | undefined>(undefined);
   /** None while the table shows the match as it stands. */
   readonly timeS = signal<number | undefined>(undefined);
+  readonly isOnTable = computed(() => this.timeS.value !== undefined);
   readonly isRunning = signal(false);
   /** During a shot's first showing, the scoreboard and the verdict must not give it away. */
   readonly isFresh = signal(false);

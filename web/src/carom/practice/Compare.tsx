@@ -102,8 +102,12 @@ export function Compare({ original, onClose }: { original: Run; onClose(): void 
 
 function Differences({ original, variant }: { original: Run; variant: Run }): VNode {
   const [solid, dashed] = [ownContacts(original), ownContacts(variant)];
-  const cell = (contact: Contact | undefined): string =>
-    contact ? `${t().touches[contact.with]} ${contact.t_s.toFixed(2)}` : "";
+  const cell = (contact: Contact | undefined): VNode | undefined =>
+    contact && (
+      <>
+        {t().touches[contact.with]} <small class="dim">{t().seconds(contact.t_s.toFixed(2))}</small>
+      </>
+    );
   return (
     <table class="figures differences">
       <thead>

@@ -15,8 +15,8 @@ function drill(places: Places | undefined, shot: Partial<Shot>, target = 30): Dr
 
 /** Yellow waits where a cue ball with distance to spare ends up. */
 const SPARE: Places = { white: [635, 635], red1: [1000, 668], red2: [1330, 330], yellow: [1800, 400] };
-/** The red's mirror image in the left cushion lies at an aim of 63.5°. */
-const BANK: Places = { white: [635, 435], red1: [1435, 435] };
+/** The red's mirror image in the left cushion lies at an aim of 51.6°. */
+const BANK: Places = { ...LONE_BALL, red1: [1905, 235] };
 
 export const LESSONS = {
   opening: [drill(undefined, OPENING_SHOT)],
@@ -26,5 +26,5 @@ export const LESSONS = {
   cushion: [{}, { side_pct: 60 }, { side_pct: -60 }, { top_pct: 60 }].map((tip) =>
     drill(LONE_BALL, { aim_mdeg: 45_000, power_permille: 500, ...tip }),
   ),
-  bank: [0, 30].map((side_pct) => drill(BANK, { aim_mdeg: 63_500, power_permille: 900, side_pct })),
+  bank: [0, 30].map((side_pct) => drill(BANK, { aim_mdeg: 51_600, power_permille: 900, side_pct })),
 };
