@@ -71,6 +71,19 @@ need_npm_packages() {
         fail "npm could not install the packages of $1"
 }
 
+# need_python_packages: puts a virtual environment with the bots' and the tests' packages on PATH.
+need_python_packages() {
+    local venv="$CAROM_CACHE/python" lists=(bots/requirements.txt tests/requirements.txt)
+    if ! cat "${lists[@]}" | cmp -s - "$venv/installed.txt"; then
+        python3 -c 'import ensurepip' 2>/dev/null || install_packages python3 python3-venv
+        say "Installing Python packages from PyPI into $venv"
+        { python3 -m venv --clear "$venv" && "$venv/bin/pip" install -q "${lists[@]/#/-r}" >&2; } ||
+            fail "pip could not install the packages of ${lists[*]}; they need Python 3.11 or later"
+        cat "${lists[@]}" >"$venv/installed.txt"
+    fi
+    PATH="$venv/bin:$PATH"
+}
+
 # use_rust_target TRIPLE: makes `cargo --target TRIPLE` work, and sets CARGO_TARGET_DIR to where it builds.
 # It may put a second toolchain first on PATH, so call it in a subshell.
 use_rust_target() {

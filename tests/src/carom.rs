@@ -7,7 +7,7 @@ use serde_json::Value;
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
 use tokio::process::{Child, ChildStdout, Command};
 
-use crate::{binary, expect};
+use crate::{binary, expect, program};
 
 #[derive(Debug)]
 pub struct Carom(Command);
@@ -15,7 +15,24 @@ pub struct Carom(Command);
 impl Carom {
     /// `words` are parted by spaces.
     pub fn new(words: &str) -> Self {
-        let mut command = binary("carom");
+        Self::of(binary("carom"), words)
+    }
+
+    /// One of the client library's examples.
+    pub fn example(name: &str) -> Self {
+        Self::of(binary(&format!("examples/{name}")), "")
+    }
+
+    /// A Python program, with the packages that `scripts/test` installs.
+    pub fn python(words: &str) -> Self {
+        let cache = std::env::var_os("XDG_CACHE_HOME").filter(|folder| !folder.is_empty());
+        let cache = cache.map_or_else(|| std::env::home_dir().expect("a home").join(".cache"), Into::into);
+        let python = cache.join("carom/python/bin/python");
+        assert!(python.exists(), "{} is missing: run scripts/test", python.display());
+        Self::of(program(&python), words)
+    }
+
+    fn of(mut command: Command, words: &str) -> Self {
         command.args(words.split_whitespace());
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         Self(command)

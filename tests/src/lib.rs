@@ -8,7 +8,7 @@ mod seat;
 mod server;
 mod socket;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 pub use carom::{Carom, Finished, Running};
@@ -49,13 +49,24 @@ pub fn count_from(variable: &str, default: u64) -> u64 {
     std::env::var(variable).map_or(default, |count| count.parse().expect("the variable holds a count"))
 }
 
-/// One of the workspace's binaries, with none of the developer's own `CAROM_*` settings.
-fn binary(name: &str) -> tokio::process::Command {
+fn built_folder() -> PathBuf {
     let test = std::env::current_exe().expect("the test knows its own path");
-    let folder: PathBuf = test.ancestors().nth(2).expect("tests are built in deps/").into();
-    let path = folder.join(name).with_extension(std::env::consts::EXE_EXTENSION);
+    test.ancestors().nth(2).expect("tests are built in deps/").into()
+}
+
+/// One of the workspace's binaries.
+fn binary(name: &str) -> tokio::process::Command {
+    let path = built_folder().join(name).with_extension(std::env::consts::EXE_EXTENSION);
     assert!(path.exists(), "{} is not built: run `cargo test --workspace`", path.display());
+    program(&path)
+}
+
+/// With the workspace's binaries first on `PATH`, and none of the developer's own `CAROM_*` settings.
+fn program(path: &Path) -> tokio::process::Command {
     let mut command = tokio::process::Command::new(path);
+    let others = std::env::var_os("PATH").unwrap_or_default();
+    let folders = std::iter::once(built_folder()).chain(std::env::split_paths(&others));
+    command.env("PATH", std::env::join_paths(folders).expect("they came from a PATH"));
     for (variable, _) in std::env::vars_os().filter(|(name, _)| name.to_string_lossy().starts_with("CAROM_"))
     {
         command.env_remove(variable);

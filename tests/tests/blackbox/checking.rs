@@ -64,7 +64,7 @@ async fn a_server_cannot_steer_the_terminal() {
     })
     .await;
     let link = proxy.carom("create").run().await.succeeded().stdout;
-    let refusal = proxy.carom("bot --room AAAAAAAA").run().await.failed(1, "no-such-room").stderr;
+    let refusal = proxy.carom("bot --room AAAAAAAA").run().await.failed(5, "no-such-room").stderr;
     for text in [link, refusal] {
         assert!(text.contains("look") && text.chars().all(|c| c == '\n' || !c.is_control()), "{text:?}");
     }
@@ -80,5 +80,5 @@ async fn a_bot_whose_shot_is_refused_for_good_says_so() {
         _ => Fate::Pass,
     })
     .await;
-    proxy.carom("bots --targets 10").run().await.failed(1, "no cues here");
+    proxy.carom("bots --targets 10").run().await.failed(5, "no cues here");
 }

@@ -67,8 +67,8 @@ async fn a_bot_plays_rematches_against_the_ai() {
 #[tokio::test]
 async fn a_password_is_passed_on() {
     let server = TestServer::with_flags(&["--password", "chalk"]).await;
-    server.carom("create").run().await.failed(1, "wrong-password");
-    server.carom("create --password cue").run().await.failed(1, "wrong-password");
+    server.carom("create").run().await.failed(5, "(wrong-password); ask");
+    server.carom("create --password cue").run().await.failed(5, "with --password or");
     server.carom("create").env("CAROM_PASSWORD", "chalk").run().await.succeeded();
     let folder = carom_tests::tempdir().unwrap();
     let bots = server.carom("bots --targets 10,10 --level max --password chalk --save");
@@ -84,7 +84,7 @@ async fn a_seat_that_cannot_be_had_gets_one_sentence() {
         (format!("--room {room} --side 1"), "seat-taken"),
         (format!("--room {room} --target 35"), "in tens"),
     ] {
-        let finished = server.carom(&format!("bot {flags}")).run().await.failed(1, cause);
+        let finished = server.carom(&format!("bot {flags}")).run().await.failed(5, cause);
         assert_eq!(finished.stderr.lines().count(), 1, "{}", finished.stderr);
     }
 }
@@ -101,7 +101,7 @@ async fn a_wrong_address_is_not_tried_again() {
         format!("https://{}", server.address),
     ] {
         let finished = Carom::new("create --server").arg(&url).run().await;
-        let finished = finished.failed(1, &format!("error: cannot reach a Carom server at {url}: "));
+        let finished = finished.failed(4, &format!("error: cannot reach a Carom server at {url}: "));
         assert!(!finished.stderr.contains("trying again"), "{}", finished.stderr);
     }
     Carom::new("create --server").arg(format!("ws://{}/ws", server.address)).run().await.succeeded();

@@ -74,3 +74,18 @@ async fn no_input_is_no_error_but_an_unreadable_file_is() {
     Carom::new("simulate no-such-file.jsonl").run().await.failed(1, "cannot open no-such-file.jsonl");
     Carom::new("solve").arg(tempdir().unwrap().path()).run().await.failed(1, "cannot ");
 }
+
+#[tokio::test]
+async fn lines_count_the_same_whatever_ends_them() {
+    for end in ["\n", "\r\n", "\r"] {
+        let text = [
+            r#"{"shot":{"aim_deg":5}}"#,
+            "",
+            r#"{"shot":[5]}"#,
+            r#"{"balls":[[99,99]],"shot":{"aim_deg":5}}"#,
+        ];
+        let finished = Carom::new("simulate").feed(text.join(end)).await;
+        finished
+            .failed(1, "2 of 3 requests were bad, first line 3: invalid type: sequence, expected an object");
+    }
+}

@@ -3,6 +3,7 @@
 use std::ffi::OsStr;
 use std::str::FromStr;
 
+use anyhow::Context;
 use carom_cli::{RoomLink, Server};
 use carom_shared::carom::{Discipline, Rules, RulesError, Table};
 use carom_shared::protocol::Encoding;
@@ -125,6 +126,11 @@ impl RuleFlags {
         rules.no_aim_line = self.no_aim_line;
         rules.check().map(|()| rules)
     }
+}
+
+pub(crate) fn seed_or_random(seed: Option<u64>) -> anyhow::Result<u64> {
+    // A short one is easier to type again.
+    seed.map_or_else(|| getrandom::u32().map(u64::from).ok(), Some).context("cannot draw a seed")
 }
 
 pub(crate) fn level() -> impl TypedValueParser<Value = Level> {

@@ -1,11 +1,16 @@
 //! Reading JSON Lines, however they were saved.
 
+use std::fmt;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
+use std::marker::PhantomData;
 use std::path::Path;
 
 use anyhow::Context;
 use encoding_rs_io::DecodeReaderBytesBuilder;
+use serde::de::value::MapAccessDeserializer;
+use serde::de::{MapAccess, Visitor};
+use serde::{Deserialize, Deserializer};
 
 const BUFFER_BYTES: usize = 256 << 10;
 
@@ -36,6 +41,7 @@ impl Lines {
 
     fn new(source: impl Read + Send + 'static, name: String, max_bytes: usize) -> Self {
         let text = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(source);
+        let text = LineFeeds { text, follows_cr: false };
         Self { reader: BufReader::with_capacity(BUFFER_BYTES, Box::new(text)), name, max_bytes, number: 0 }
     }
 
@@ -55,7 +61,7 @@ impl Lines {
     }
 
     fn read_line(&mut self, text: &mut Vec<u8>) -> io::Result<Option<Line>> {
-        let (start, room_bytes) = (text.len(), self.max_bytes + "\r\n".len());
+        let (start, room_bytes) = (text.len(), self.max_bytes + "\n".len());
         let read_bytes = self.reader.by_ref().take(room_bytes as u64).read_until(b'\n', text)?;
         if read_bytes == 0 {
             return Ok(None);
@@ -72,6 +78,58 @@ impl Lines {
         };
         text.truncate(start + kept_bytes);
         Ok(Some(line))
+    }
+}
+
+/// Turns CRLF and a lone CR into LF, without waiting to see what follows a CR.
+struct LineFeeds<R> {
+    text: R,
+    follows_cr: bool,
+}
+
+impl<R: Read> Read for LineFeeds<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        loop {
+            let read_bytes = self.text.read(buffer)?;
+            if read_bytes == 0 || !(self.follows_cr || buffer[..read_bytes].contains(&b'\r')) {
+                return Ok(read_bytes);
+            }
+            let mut kept_bytes = 0;
+            for index in 0..read_bytes {
+                let byte = buffer[index];
+                if !(std::mem::replace(&mut self.follows_cr, byte == b'\r') && byte == b'\n') {
+                    buffer[kept_bytes] = if byte == b'\r' { b'\n' } else { byte };
+                    kept_bytes += 1;
+                }
+            }
+            if kept_bytes > 0 {
+                return Ok(kept_bytes);
+            }
+        }
+    }
+}
+
+/// A struct that must be written as a JSON object. serde would also take an array's items for its fields.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Object<T>(pub(crate) T);
+
+impl<'de, T: Deserialize<'de>> Deserialize<'de> for Object<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_map(Fields(PhantomData)).map(Self)
+    }
+}
+
+struct Fields<T>(PhantomData<T>);
+
+impl<'de, T: Deserialize<'de>> Visitor<'de> for Fields<T> {
+    type Value = T;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("an object with named fields")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, fields: A) -> Result<T, A::Error> {
+        T::deserialize(MapAccessDeserializer::new(fields))
     }
 }
 

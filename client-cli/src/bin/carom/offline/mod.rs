@@ -1,12 +1,16 @@
 //! Commands that need no server.
 
+mod draw;
 mod pipeline;
 mod progress;
 mod request;
+mod series;
 mod simulate;
 mod solve;
 mod verify;
 
+pub(crate) use draw::Draw;
+pub(crate) use series::Series;
 pub(crate) use simulate::Simulate;
 pub(crate) use solve::Solve;
 pub(crate) use verify::{NotReplayed, Verify};

@@ -58,8 +58,8 @@ impl Progress {
     }
 }
 
-fn style(template: &str) -> ProgressStyle {
-    ProgressStyle::with_template(template).expect("the templates above are well-formed")
+pub(super) fn style(template: &str) -> ProgressStyle {
+    ProgressStyle::with_template(template).expect("our templates are well-formed")
 }
 
 fn count_requests(path: &Path) -> anyhow::Result<u64> {

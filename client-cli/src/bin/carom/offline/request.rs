@@ -8,7 +8,7 @@ use carom_shared::protocol::{DecodeError, Encoding};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use crate::input::without_line_number;
+use crate::input::{Object, without_line_number};
 
 pub(super) const MAX_REQUEST_BYTES: usize = 64 << 10;
 
@@ -31,9 +31,13 @@ struct Unchecked {
     garak: Option<Whole>,
     opponent_foul: Option<bool>,
     opening: Option<bool>,
-    balls: Option<Places>,
-    shot: Option<ShotInUnits>,
+    balls: Option<Object<Places>>,
+    shot: Option<Object<ShotInUnits>>,
     // An engine is also told these, and may pass its request on as it came.
+    #[serde(rename = "foul_penalty")]
+    _foul_penalty: Option<IgnoredAny>,
+    #[serde(rename = "own_side")]
+    _own_side: Option<IgnoredAny>,
     #[serde(rename = "scores")]
     _scores: Option<IgnoredAny>,
     #[serde(rename = "targets")]
@@ -85,7 +89,7 @@ impl Request {
             rules.check()?;
             game.check_target(target)?;
         }
-        let layout = match request.balls {
+        let layout = match request.balls.map(|balls| balls.0) {
             Some(balls) if game == Discipline::ThreeCushion && balls.red2.is_some() => {
                 return Err(RequestError::SecondRed);
             }
@@ -98,7 +102,11 @@ impl Request {
             ball => ball,
         };
         let opening = request.opening.unwrap_or(request.balls.is_none());
-        Ok(Self { layout, terms: Terms::new(&rules, cue_ball, target, opening), shot: request.shot })
+        Ok(Self {
+            layout,
+            terms: Terms::new(&rules, cue_ball, target, opening),
+            shot: request.shot.map(|shot| shot.0),
+        })
     }
 
     pub(super) fn shot(&self) -> Result<Shot, RequestError> {

@@ -18,14 +18,15 @@ use crate::input::{Line, Lines, without_line_number};
 use crate::output::{self, counted};
 use crate::scoreboard::scoreboard;
 
-const MAX_LINE_BYTES: usize = 1 << 20;
+pub(super) const MAX_LINE_BYTES: usize = 1 << 20;
 
 /// Replay a match's record with no server, and check every shot, verdict and score
 #[derive(Debug, Args)]
-#[command(
-    after_help = "Exits with 0 if all is as recorded, 1 if not, and 3 if the scores add up but another \
-                        physics version played some shots."
-)]
+#[command(after_help = "Example:
+  carom verify match.jsonl
+
+Exits with 0 if all is as recorded, 1 if not, and 3 if the scores add up but another physics version
+played some shots.")]
 pub(crate) struct Verify {
     /// The record; - is standard input
     file: PathBuf,
@@ -101,7 +102,7 @@ fn claims_to_be_a_shot(line: &str) -> bool {
     serde_json::from_str::<Value>(line).is_ok_and(|event| event["game"]["type"] == "shot")
 }
 
-fn next_line(lines: &mut Lines) -> anyhow::Result<Option<String>> {
+pub(super) fn next_line(lines: &mut Lines) -> anyhow::Result<Option<String>> {
     let mut text = Vec::new();
     loop {
         match lines.read(&mut text)? {

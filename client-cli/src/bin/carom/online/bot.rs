@@ -3,6 +3,7 @@
 use carom_cli::{Client, RoomLink};
 use carom_shared::room::Name;
 use clap::Args;
+use clap::builder::NonEmptyStringValueParser;
 
 use super::commentary::Commentary;
 use super::seat::{self, PlayFlags, Seat};
@@ -10,8 +11,9 @@ use crate::flags::ServerFlags;
 
 /// Take one seat in a room that exists, and play
 #[derive(Debug, Args)]
-#[command(after_help = "Example:
-  carom bot --room 7GQ2M4XD --level hard --target 100")]
+#[command(after_help = "Examples:
+  carom bot --room 7GQ2M4XD --level hard --target 100
+  carom bot --room http://club:8080/r/7GQ2M4XD --engine 'python3 bots/engine.py'")]
 pub(crate) struct Bot {
     /// The room's code or link
     #[arg(long, value_name = "CODE")]
@@ -25,6 +27,9 @@ pub(crate) struct Bot {
     /// The bot's own target [default: 30 in four-ball, 3 in three-cushion]
     #[arg(long, value_name = "POINTS")]
     target: Option<u32>,
+    /// Let this program choose the shots. It speaks like `carom solve`, and a shell starts it
+    #[arg(long, value_name = "COMMAND", conflicts_with = "level", value_parser = NonEmptyStringValueParser::new())]
+    engine: Option<String>,
     /// Ask for rematches until this many have been played
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
     matches: u32,
@@ -40,8 +45,9 @@ impl Bot {
         let mut guest = seat::guest(self.name.clone(), self.target);
         guest.side = self.side;
         let client = Client::join(&self.server.server_of(&self.room), self.room.code, guest).await?;
-        tracing::info!("{} is ready in room {}, with seed {seed}", self.name, self.room.code);
-        let mut seat = self.play.seat(client, seed);
+        let means = self.engine.as_ref().map_or(format!("seed {seed}"), |_| "its engine".to_owned());
+        tracing::info!("{} is ready in room {}, with {means}", self.name, self.room.code);
+        let mut seat = self.play.seat(client, seed, self.engine.as_deref());
         let played = seat::until_interrupted(self.play_matches(&mut seat)).await;
         let mismatches = seat.client().mismatches();
         seat::leave(seat).await;

@@ -85,7 +85,7 @@ impl Bots {
                     client
                 }
             };
-            seats.push(self.play.seat(client, seeds.bits()));
+            seats.push(self.play.seat(client, seeds.bits(), None));
         }
         Ok(())
     }

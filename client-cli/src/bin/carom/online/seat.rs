@@ -12,13 +12,15 @@ use clap::Args;
 use serde_json::json;
 use tokio::time::timeout;
 
-use crate::flags::level;
+use crate::engine::{Engine, Player};
+use crate::failure::Interrupted;
+use crate::flags::{level, seed_or_random};
 use crate::output::counted;
 
 /// A seat that cannot be given up in this time is left to its grace period.
 const LEAVING_LIMIT: Duration = Duration::from_secs(2);
 
-pub(super) type Seat = Runner<Match, Ai>;
+pub(super) type Seat = Runner<Match, Player>;
 
 #[derive(Debug, Args)]
 pub(super) struct PlayFlags {
@@ -38,12 +40,15 @@ pub(super) struct PlayFlags {
 
 impl PlayFlags {
     pub(super) fn seed(&self) -> anyhow::Result<u64> {
-        // A short one is easier to type again.
-        self.seed.map_or_else(|| getrandom::u32().map(u64::from).ok(), Some).context("cannot draw a seed")
+        seed_or_random(self.seed)
     }
 
-    pub(super) fn seat(&self, client: Client<Match>, seed: u64) -> Seat {
-        Runner::new(client, Ai::new(self.level, seed)).with_pace(Duration::from_millis(self.pace_ms.into()))
+    pub(super) fn seat(&self, client: Client<Match>, seed: u64, engine: Option<&str>) -> Seat {
+        let player = match engine {
+            Some(command) => Player::Engine(Engine::start(command)),
+            None => Player::Ai(Ai::new(self.level, seed)),
+        };
+        Runner::new(client, player).with_pace(Duration::from_millis(self.pace_ms.into()))
     }
 }
 
@@ -87,7 +92,7 @@ pub(super) async fn play_match(
 pub(super) async fn until_interrupted(work: impl Future<Output = anyhow::Result<()>>) -> anyhow::Result<()> {
     tokio::select! {
         result = work => result,
-        Ok(()) = tokio::signal::ctrl_c() => bail!("interrupted"),
+        Ok(()) = tokio::signal::ctrl_c() => bail!(Interrupted),
     }
 }
 

@@ -1,0 +1,30 @@
+//! A whole bot: `cargo run --example robot -- ROOM_LINK`.
+
+use carom_cli::shared::carom::{Match, MatchCommand, Shot, Stroke};
+use carom_cli::shared::protocol::Guest;
+use carom_cli::shared::room::Seat;
+use carom_cli::{Bot, Client, RoomLink, Runner};
+
+struct Robot;
+
+impl Bot<Match> for Robot {
+    /// Tries every half degree, and plays the first shot that scores.
+    fn choose(&mut self, game: &Match, _: Seat) -> Option<MatchCommand> {
+        let (turn, terms) = (game.position.turn?.number, game.terms()?);
+        let shot_at = |step: i64| Shot::nearest(step * 500, 700, 30, 30, Stroke::Normal);
+        let scoring = (0..720).map(shot_at).find(|shot| terms.scores(&game.position.layout, *shot));
+        Some(MatchCommand::Shoot { turn, shot: scoring.unwrap_or(shot_at(turn.into())) })
+    }
+}
+
+#[tokio::main]
+async fn main() -> Result<(), Box<dyn std::error::Error>> {
+    let room: RoomLink = std::env::args().nth(1).ok_or("give a room's link")?.parse()?;
+    let mut guest = Guest::new("Robot".parse()?);
+    guest.bot = true;
+    let client = Client::join(&room.server.ok_or("give the whole link")?, room.code, guest).await?;
+    let mut runner = Runner::new(client, Robot);
+    while runner.next().await?.is_some() {}
+    println!("{:?}", runner.client().state().play.as_ref().map(|play| play.game.position.scores()));
+    Ok(runner.into_client().leave().await?)
+}

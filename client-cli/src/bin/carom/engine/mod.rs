@@ -1,0 +1,188 @@
+//! Any program that speaks like `carom solve`, as a player.
+
+mod process;
+
+use std::time::Duration;
+
+use carom_cli::{Ai, Bot, printable};
+use carom_shared::carom::{Match, MatchCommand, Shot, ShotError, ShotInUnits};
+use carom_shared::room::Seat;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use crate::input::Object;
+use process::{MAX_ANSWER_BYTES, Process};
+
+const LIMIT_WITHOUT_A_CLOCK: Duration = Duration::from_secs(10);
+/// Kept back from the shot clock, for the answer to reach the server.
+const DELIVERY: Duration = Duration::from_millis(200);
+const MAX_QUOTED_CHARS: usize = 80;
+
+/// Whoever chooses a seat's shots.
+pub(crate) enum Player {
+    Ai(Ai),
+    Engine(Engine),
+}
+
+impl Player {
+    /// A fault comes with the pass that it causes.
+    pub(crate) fn play(&mut self, game: &Match, seat: Seat) -> Option<(MatchCommand, Option<Fault>)> {
+        let turn = game.position.turn?.number;
+        Some(match self {
+            Self::Ai(ai) => (ai.choose(game, seat)?, None),
+            Self::Engine(engine) => match engine.ask(&request(game, seat)?, limit(game)) {
+                Ok(shot) => (MatchCommand::Shoot { turn, shot }, None),
+                Err(fault) => (MatchCommand::Pass { turn }, Some(fault)),
+            },
+        })
+    }
+}
+
+impl Bot<Match> for Player {
+    fn choose(&mut self, game: &Match, seat: Seat) -> Option<MatchCommand> {
+        let (command, fault) = self.play(game, seat)?;
+        if let (MatchCommand::Pass { turn }, Some(fault)) = (command, fault) {
+            tracing::warn!("Turn {turn} is passed: {fault}");
+        }
+        Some(command)
+    }
+}
+
+pub(crate) struct Engine {
+    command: String,
+    process: std::io::Result<Process>,
+}
+
+impl Engine {
+    /// Starts at once, so that loading need not come out of the first turn.
+    pub(crate) fn start(command: &str) -> Self {
+        Self { command: command.to_owned(), process: Process::start(command) }
+    }
+
+    fn ask(&mut self, request: &Value, limit: Duration) -> Result<Shot, Fault> {
+        let shot = match &mut self.process {
+            Ok(process) => process.ask(request.to_string(), limit).and_then(|line| read_answer(&line)),
+            Err(error) => Err(Fault::Crashed(error.to_string())),
+        };
+        // Only a new process is sure not to give this turn's answer to the next turn.
+        if matches!(shot, Err(Fault::Crashed(_) | Fault::Late(_) | Fault::Babble { .. } | Fault::TooLong)) {
+            // The old one ends first: the two may want the same port or lock.
+            self.process = Err(std::io::ErrorKind::NotConnected.into());
+            self.process = Process::start(&self.command);
+        }
+        shot
+    }
+}
+
+/// Why an engine gave no shot.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum Fault {
+    #[error("the engine found no shot")]
+    NoShot,
+    #[error("the engine's shot is illegal: {0}")]
+    Illegal(#[from] ShotError),
+    #[error("the engine crashed ({0})")]
+    Crashed(String),
+    #[error("the engine gave no answer in {:.1} s; does it flush its output?", .0.as_secs_f64())]
+    Late(Duration),
+    #[error("the engine wrote nonsense ({why}): {quote}")]
+    Babble { why: String, quote: String },
+    #[error("the engine wrote a line of over {MAX_ANSWER_BYTES} bytes")]
+    TooLong,
+}
+
+impl Fault {
+    /// One stable word.
+    pub(crate) fn cause(&self) -> &'static str {
+        match self {
+            Self::NoShot => "no-shot",
+            Self::Illegal(_) => "illegal",
+            Self::Crashed(_) => "crashed",
+            Self::Late(_) => "late",
+            Self::Babble { .. } | Self::TooLong => "nonsense",
+        }
+    }
+
+    fn babble(why: &str, line: &[u8]) -> Self {
+        let short = |text: &str| printable(&text.trim().chars().take(MAX_QUOTED_CHARS).collect::<String>());
+        Self::Babble { why: short(why), quote: short(&String::from_utf8_lossy(line)) }
+    }
+}
+
+fn limit(game: &Match) -> Duration {
+    let on_the_clock = |clock_s: u16| Duration::from_secs(clock_s.into()).saturating_sub(DELIVERY);
+    game.rules.clock_s.map_or(LIMIT_WITHOUT_A_CLOCK, on_the_clock)
+}
+
+/// With a `shot` added, `carom simulate` judges it as the room would.
+fn request(game: &Match, seat: Seat) -> Option<Value> {
+    let (rules, position, terms) = (&game.rules, &game.position, game.terms()?);
+    Some(json!({
+        "game": rules.game,
+        "table": rules.table,
+        "balls": position.layout.balls_mm(),
+        "cue_ball": terms.cue_ball,
+        "opening": terms.opening,
+        "target": game.targets.get(usize::from(seat))?,
+        // Not the room's option: a finishing shot needs three.
+        "required_cushions": terms.cushions,
+        "garak": terms.cushions_first,
+        "opponent_foul": rules.opponent_foul,
+        "foul_penalty": rules.foul_penalty,
+        "own_side": position.seating.side_of(seat),
+        "scores": position.scores(),
+        "targets": position.sides.iter().map(|side| side.target).collect::<Vec<_>>(),
+        "cue_error": rules.cue_error,
+        "clock_s": rules.clock_s,
+    }))
+}
+
+fn read_answer(line: &[u8]) -> Result<Shot, Fault> {
+    #[derive(Deserialize)]
+    struct Answer {
+        // Named, so that serde does not take a missing field for null.
+        #[serde(deserialize_with = "Option::deserialize")]
+        shot: Option<Object<ShotInUnits>>,
+    }
+    let json = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line);
+    let answer: Value = serde_json::from_slice(json).map_err(|_| Fault::babble("not JSON", line))?;
+    let answer = Option::<Object<Answer>>::deserialize(answer);
+    let answer = answer.map_err(|error| Fault::babble(&error.to_string(), line))?;
+    Ok(answer.and_then(|answer| answer.0.shot).ok_or(Fault::NoShot)?.0.try_into()?)
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+
+    const AMPLE: Duration = Duration::from_secs(60);
+
+    #[test]
+    fn each_fault_has_its_cause() {
+        for (reply, cause) in [
+            ("echo null", "no-shot"),
+            (r#"echo '{"shot":null}'"#, "no-shot"),
+            (r#"echo '{"shot":{"aim_deg":1,"power_pct":101}}'"#, "illegal"),
+            (r#"echo '{"shot":[5]}'"#, "nonsense"),
+            (r#"echo '{"aim_deg":5}'"#, "nonsense"),
+            ("yes", "nonsense"),
+            ("cat /dev/zero", "nonsense"),
+            ("exit 7", "crashed"),
+        ] {
+            let mut engine = Engine::start(&format!("while read -r _; do {reply}; done"));
+            for _ in 0..2 {
+                assert_eq!(engine.ask(&json!(0), AMPLE).unwrap_err().cause(), cause, "{reply}");
+            }
+        }
+    }
+
+    #[test]
+    fn a_late_answer_is_not_taken_for_the_next() {
+        // It holds the first answer back until it is asked again.
+        let mut engine = Engine::start(
+            r#"read -r aim; [ $aim = 1 ] && read -r _; echo "{\"shot\":{\"aim_deg\":$aim}}"; read -r _"#,
+        );
+        assert_eq!(engine.ask(&json!(1), Duration::from_millis(50)).unwrap_err().cause(), "late");
+        assert_eq!(engine.ask(&json!(2), AMPLE).unwrap().aim_mdeg(), 2000);
+    }
+}

@@ -1,0 +1,47 @@
+//! How a command ends when it fails: a sentence that says what to do, and a status for scripts.
+
+use std::process::ExitCode;
+
+use carom_cli::{Error, printable};
+use carom_shared::protocol::Code;
+
+use crate::offline::NotReplayed;
+use crate::output::ReaderGone;
+
+const FAILED: u8 = 1;
+const OTHER_PHYSICS: u8 = 3;
+const NO_SERVER: u8 = 4;
+const REFUSED: u8 = 5;
+/// As a shell reports SIGINT.
+const INTERRUPTED: u8 = 130;
+
+#[derive(Debug, thiserror::Error)]
+#[error("interrupted")]
+pub(crate) struct Interrupted;
+
+pub(crate) fn report(error: &anyhow::Error) -> ExitCode {
+    let (status, advice) = match error.downcast_ref() {
+        _ if error.is::<ReaderGone>() => return ExitCode::SUCCESS,
+        _ if error.is::<NotReplayed>() => (OTHER_PHYSICS, "; verify it with the release that played it"),
+        _ if error.is::<Interrupted>() => (INTERRUPTED, ""),
+        Some(Error::Unreachable { .. }) => {
+            (NO_SERVER, "; check that it runs there, or give its address with --server or CAROM_SERVER")
+        }
+        Some(Error::Lost(_) | Error::GaveUp { .. }) => (NO_SERVER, ""),
+        Some(Error::Refused(refusal)) => (REFUSED, advice(&refusal.code)),
+        _ => (FAILED, ""),
+    };
+    tracing::error!("error: {}{advice}", printable(&format!("{error:#}")));
+    ExitCode::from(status)
+}
+
+/// What the server cannot say, because it does not know this command.
+fn advice(code: &Code) -> &'static str {
+    if *code == Code::WRONG_PASSWORD {
+        "; ask whoever runs the server, and give it with --password or CAROM_PASSWORD"
+    } else if *code == Code::ROOM_FULL {
+        "; to play, make another with `carom create`"
+    } else {
+        ""
+    }
+}

@@ -1,0 +1,128 @@
+//! One match of a series, played as a room would play it.
+
+use std::fmt;
+use std::str::FromStr;
+use std::time::{SystemTime, UNIX_EPOCH};
+
+use anyhow::Context;
+use carom_cli::{Ai, printable};
+use carom_shared::Dice;
+use carom_shared::carom::{Match, MatchEvent, Rules, Setup, Side};
+use carom_shared::game::{Actor, Entrant, Game, Lineup, Moment};
+use carom_shared::record::Header;
+use carom_shared::room::{
+    Change, Event, Level, MAX_NAME_CHARS, Name, PlayerKind, RecordId, RoomEvent, Seating,
+};
+
+use crate::engine::{Engine, Fault, Player};
+use crate::offline::pipeline::push_json;
+
+#[derive(Debug, Clone)]
+pub(super) enum Contender {
+    Level(Level),
+    Engine(String),
+}
+
+impl Contender {
+    /// Each match has a process of its own, so that none depends on those played before it.
+    fn player(&self, seed: u64) -> Player {
+        match self {
+            Self::Level(level) => Player::Ai(Ai::new(*level, seed)),
+            Self::Engine(command) => Player::Engine(Engine::start(command)),
+        }
+    }
+
+    /// The end of a command says the most about it.
+    fn name(&self) -> anyhow::Result<Name> {
+        let whole = self.to_string();
+        let excess = whole.chars().count().saturating_sub(MAX_NAME_CHARS);
+        Ok(whole.chars().skip(excess).collect::<String>().parse().or_else(|_| "Engine".parse())?)
+    }
+}
+
+impl FromStr for Contender {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        match serde_json::from_value(text.to_lowercase().into()) {
+            Ok(level) => Ok(Self::Level(level)),
+            Err(_) if text.trim().is_empty() => Err("give easy, normal, hard, max or an engine's command"),
+            Err(_) => Ok(Self::Engine(text.to_owned())),
+        }
+    }
+}
+
+impl fmt::Display for Contender {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Level(level) => level.fmt(f),
+            Self::Engine(command) => f.write_str(&printable(command)),
+        }
+    }
+}
+
+/// What all the matches have in common.
+pub(super) struct Fixture<'a> {
+    pub(super) contenders: [&'a Contender; 2],
+    pub(super) rules: Rules,
+    pub(super) target: u32,
+}
+
+pub(super) struct Bout {
+    pub(super) winner: Option<u8>,
+    pub(super) sides: Vec<Side>,
+    /// With the side that made each.
+    pub(super) faults: Vec<(usize, Fault)>,
+    events: Vec<Event<Match>>,
+}
+
+impl Fixture<'_> {
+    /// As in a room's rematches, `number` decides who opens.
+    pub(super) fn play(&self, number: u32, seed: u64) -> anyhow::Result<Bout> {
+        let mut dice = Dice::new(seed);
+        let mut players = self.contenders.map(|contender| contender.player(dice.bits()));
+        let entrants = (0..).zip(self.contenders).map(|(id, contender)| {
+            Ok(Entrant::new(id, contender.name()?, PlayerKind::Bot, Setup::new(self.target)))
+        });
+        let entrants = entrants.collect::<anyhow::Result<_>>()?;
+        let lineup =
+            Lineup::new(number, RecordId::from_bits(seed.into()), Seating::Two, self.rules, entrants);
+        let (mut game, mut now_ms, mut faults) = (Match::start(&lineup, 0), 0, Vec::new());
+        let started = RoomEvent::Started { lineup: Box::new(lineup), game: Box::new(game.clone()) };
+        let mut events = vec![Event::new(1, now_ms, None, Change::Room(started))];
+        while let Some(turn) = game.position.turn.filter(|_| events.len() as u64 <= Match::MAX_EVENTS) {
+            let side = usize::from(turn.seat);
+            let (command, fault) = players[side].play(&game, turn.seat).context("a player chose nothing")?;
+            faults.extend(fault.map(|fault| (side, fault)));
+            let moment = Moment { now_ms, random_bits: dice.bits().into() };
+            for event in game.decide(moment, Actor { seat: turn.seat, is_person: false }, &command)? {
+                game.apply(moment.now_ms, &event);
+                if let MatchEvent::Shot(played) = &event {
+                    now_ms += u64::from(played.duration_ms);
+                }
+                events.push(Event::new(events.len() as u64 + 1, moment.now_ms, None, Change::Game(event)));
+            }
+        }
+        let outcome = game.outcome();
+        let winner = outcome.winner;
+        events.push(Event::new(
+            events.len() as u64 + 1,
+            now_ms,
+            None,
+            Change::Room(RoomEvent::Ended { outcome }),
+        ));
+        Ok(Bout { winner, sides: game.position.sides, faults, events })
+    }
+}
+
+impl Bout {
+    pub(super) fn record(&self) -> anyhow::Result<Vec<u8>> {
+        let mut text = Vec::new();
+        push_json(
+            &mut text,
+            &Header::new(Match::KIND, SystemTime::now().duration_since(UNIX_EPOCH)?.as_secs()),
+        );
+        self.events.iter().for_each(|event| push_json(&mut text, event));
+        Ok(text)
+    }
+}

@@ -1,0 +1,135 @@
+//! `carom series`.
+
+mod bout;
+mod tally;
+
+use std::num::NonZeroUsize;
+use std::panic::resume_unwind;
+use std::path::PathBuf;
+use std::sync::Mutex;
+use std::{fs, thread};
+
+use anyhow::{Context, ensure};
+use carom_shared::Dice;
+use clap::Args;
+use indicatif::{ProgressBar, ProgressFinish};
+use serde_json::json;
+
+use super::progress::style;
+use crate::flags::{RuleFlags, seed_or_random};
+use crate::output;
+use bout::{Bout, Contender, Fixture};
+use tally::Tally;
+
+const PROGRESS: &str = "{wide_bar} {pos} of {len} matches, {msg}, {eta} left";
+
+/// Play many matches between two engines or levels, with no server, and say which is better
+#[derive(Debug, Args)]
+#[command(after_help = r#"Examples:
+  carom series hard normal --matches 200
+  carom series "python3 bots/engine.py" hard --seed 1 --records matches"#)]
+#[command(mut_arg("cue_error", |flag| flag.hide(true).conflicts_with("no_cue_error")))]
+pub(crate) struct Series {
+    /// easy, normal, hard, max, or an engine's command
+    first: Contender,
+    /// Its opponent, likewise
+    second: Contender,
+    /// How many to play. The two open in turn
+    #[arg(long, value_name = "N", default_value_t = 100, value_parser = clap::value_parser!(u32).range(1..))]
+    matches: u32,
+    /// Each player's target [default: 100 in four-ball, 10 in three-cushion]
+    #[arg(long, value_name = "POINTS")]
+    target: Option<u32>,
+    /// The same seed plays the same matches [default: random]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Matches at a time [default: one for each core]
+    #[arg(long, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+    /// Keep each match's record in this folder, which must be new or empty
+    #[arg(long, value_name = "DIR")]
+    records: Option<PathBuf>,
+    /// Play every shot exactly as it was meant
+    #[arg(long)]
+    no_cue_error: bool,
+    /// Print a line of JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    rules: RuleFlags,
+}
+
+impl Series {
+    pub(crate) fn run(self) -> anyhow::Result<()> {
+        let mut rules = self.rules.rules()?;
+        rules.cue_error = !self.no_cue_error;
+        let target = self.target.unwrap_or(10 * rules.game.points_per_score());
+        rules.game.check_target(target)?;
+        if let Some(folder) = &self.records {
+            let entries = fs::create_dir_all(folder).and_then(|()| fs::read_dir(folder));
+            let mut entries =
+                entries.with_context(|| format!("cannot keep records in {}", folder.display()))?;
+            ensure!(
+                entries.next().is_none(),
+                "{} is not empty; give --records a new folder",
+                folder.display()
+            );
+        }
+        let seed = seed_or_random(self.seed)?;
+        let fixture = Fixture { contenders: [&self.first, &self.second], rules, target };
+        let tally = self.play_all(&fixture, seed)?;
+        let players = tally.summaries(fixture.contenders.map(Contender::to_string));
+        if self.json {
+            let report = json!({
+                "matches": self.matches, "seed": seed, "target": target, "rules": rules, "players": players,
+            });
+            return output::json_line(&report);
+        }
+        let matches = output::counted(self.matches.into(), "match");
+        output::line(format!(
+            "{matches} of {} to {target}, seed {seed}\n\n{}",
+            rules.game,
+            tally::table(&players)
+        ))
+    }
+
+    fn play_all(&self, fixture: &Fixture<'_>, seed: u64) -> anyhow::Result<Tally> {
+        // Seeds are dealt with the numbers, so it does not matter which thread plays which match.
+        let mut seeds = Dice::new(seed);
+        let queue = Mutex::new((0..self.matches).map(|number| (number, seeds.bits())));
+        let next = || queue.lock().expect("no thread has panicked").next();
+        let tally = Mutex::new(Tally::default());
+        let bar = ProgressBar::new(self.matches.into()).with_style(style(PROGRESS)).with_message("0 : 0");
+        let bar = bar.with_finish(ProgressFinish::AndClear);
+        bar.tick();
+        let work = || {
+            while let Some((number, seed)) = next() {
+                let bout = fixture.play(number, seed)?;
+                self.keep(number, &bout)?;
+                let mut tally = tally.lock().expect("no thread has panicked");
+                for (side, fault) in tally.add(&bout) {
+                    let name = fixture.contenders[*side];
+                    bar.suspend(|| tracing::warn!("{name} passes in match {}: {fault}", number + 1));
+                }
+                bar.set_message(tally.standing());
+                bar.inc(1);
+            }
+            anyhow::Ok(())
+        };
+        let jobs = self.jobs.or(thread::available_parallelism().ok()).map_or(1, usize::from);
+        thread::scope(|scope| {
+            let workers: Vec<_> = (0..jobs.min(self.matches as usize)).map(|_| scope.spawn(work)).collect();
+            workers
+                .into_iter()
+                .try_for_each(|worker| worker.join().unwrap_or_else(|panic| resume_unwind(panic)))
+        })?;
+        Ok(tally.into_inner().expect("no thread has panicked"))
+    }
+
+    fn keep(&self, number: u32, bout: &Bout) -> anyhow::Result<()> {
+        let Some(folder) = &self.records else { return Ok(()) };
+        let digits = self.matches.to_string().len();
+        let path = folder.join(format!("{:0digits$}.jsonl", number + 1));
+        fs::write(&path, bout.record()?).with_context(|| format!("cannot save {}", path.display()))
+    }
+}

@@ -1,0 +1,127 @@
+//! What a series adds up to. Only whole numbers are summed, so the order of the matches cannot matter.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use super::bout::Bout;
+use crate::engine::Fault;
+use crate::scoreboard::aligned;
+
+/// The normal distribution's 97.5th percentile.
+const Z_95: f64 = 1.959_963_984_540_054;
+
+#[derive(Default)]
+pub(super) struct Tally {
+    match_count: u64,
+    sides: [Totals; 2],
+}
+
+#[derive(Default, Serialize)]
+struct Totals {
+    wins: u64,
+    scoring_shots: u64,
+    innings: u64,
+    high_run: u32,
+    fouls: u64,
+    /// By cause.
+    passes: BTreeMap<&'static str, u64>,
+}
+
+#[derive(Serialize)]
+pub(super) struct Summary<'a> {
+    name: String,
+    win_rate: f64,
+    win_rate_95: [f64; 2],
+    average: f64,
+    #[serde(flatten)]
+    totals: &'a Totals,
+}
+
+impl Tally {
+    /// Gives the faults that are each side's first of their cause. The rest are only counted.
+    pub(super) fn add<'a>(&mut self, bout: &'a Bout) -> Vec<&'a (usize, Fault)> {
+        self.match_count += 1;
+        for ((totals, side), index) in self.sides.iter_mut().zip(&bout.sides).zip(0..) {
+            totals.wins += u64::from(bout.winner == Some(index));
+            totals.scoring_shots += u64::from(side.scores_made);
+            totals.innings += u64::from(side.innings);
+            totals.high_run = totals.high_run.max(side.high_run);
+            totals.fouls += u64::from(side.fouls);
+        }
+        let is_first = |(side, fault): &&(usize, Fault)| {
+            let count = self.sides[*side].passes.entry(fault.cause()).or_default();
+            *count += 1;
+            *count == 1
+        };
+        bout.faults.iter().filter(is_first).collect()
+    }
+
+    pub(super) fn standing(&self) -> String {
+        format!("{} : {}", self.sides[0].wins, self.sides[1].wins)
+    }
+
+    pub(super) fn summaries(&self, names: [String; 2]) -> Vec<Summary<'_>> {
+        let summaries = names.into_iter().zip(&self.sides).map(|(name, totals)| Summary {
+            name,
+            win_rate: totals.wins as f64 / self.match_count as f64,
+            win_rate_95: wilson_interval(totals.wins, self.match_count),
+            average: totals.scoring_shots as f64 / totals.innings.max(1) as f64,
+            totals,
+        });
+        summaries.collect()
+    }
+}
+
+pub(super) fn table(players: &[Summary<'_>]) -> String {
+    let headings = ["", "Wins", "Win rate", "95% interval", "Average", "High run", "Fouls", "Passes"];
+    let mut rows = vec![headings.map(String::from)];
+    rows.extend(players.iter().map(
+        |Summary { name, win_rate, win_rate_95: [low, high], average, totals }| {
+            let passes: Vec<_> =
+                totals.passes.iter().map(|(cause, count)| format!("{count} {cause}")).collect();
+            [
+                name.clone(),
+                totals.wins.to_string(),
+                format!("{:.1}%", 100.0 * win_rate),
+                format!("{:.1} to {:.1}%", 100.0 * low, 100.0 * high),
+                format!("{average:.3}"),
+                totals.high_run.to_string(),
+                totals.fouls.to_string(),
+                if passes.is_empty() { "0".to_owned() } else { passes.join(", ") },
+            ]
+        },
+    ));
+    let verdict = match players.iter().find(|player| player.win_rate_95[0] > 0.5) {
+        Some(player) => format!("{} is stronger: its whole interval is above 50%.", player.name),
+        None => "These matches do not show that either is stronger.".to_owned(),
+    };
+    format!("{}\n\n{verdict}", aligned(&rows))
+}
+
+/// Unlike the usual normal interval, it stays honest for few matches and for a clean sweep.
+fn wilson_interval(wins: u64, matches: u64) -> [f64; 2] {
+    let lower_end = |wins: u64| {
+        let (wins, matches, z_squared) = (wins as f64, matches as f64, Z_95 * Z_95);
+        let spread = Z_95 * (wins * (matches - wins) / matches + z_squared / 4.0).sqrt();
+        ((wins + z_squared / 2.0 - spread) / (matches + z_squared)).max(0.0)
+    };
+    [lower_end(wins), 1.0 - lower_end(matches - wins)]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_intervals_ends_are_where_the_score_test_tips() {
+        assert_eq!(wilson_interval(50, 100).map(|end| (end * 1e4).round()), [4038.0, 5962.0]);
+        assert_eq!(wilson_interval(10, 10).map(|end| (end * 1e4).round()), [7225.0, 1e4]);
+        for wins in 1..40 {
+            for end in wilson_interval(wins, 40) {
+                let z = (wins as f64 / 40.0 - end).abs() / (end * (1.0 - end) / 40.0).sqrt();
+                assert!((z - Z_95).abs() < 1e-9, "{wins}: {z}");
+            }
+        }
+    }
+}
