@@ -12,9 +12,9 @@ fn carom(args: &[&str]) -> String {
 fn every_command_has_help_with_an_example_and_completes() {
     let (help, completions) = (carom(&["--help"]), carom(&["completions", "bash"]));
     let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1);
-    let commands: Vec<_> = listed.map_while(|line| line.split_whitespace().next()).collect();
+    let commands: Vec<_> = listed.map_while(|line| line.strip_prefix("  ")?.split(' ').next()).collect();
     assert!(commands.contains(&"series"), "{help}");
-    for command in commands.into_iter().filter(|command| *command != "help") {
+    for command in commands.into_iter().filter(|command| !["help", ""].contains(command)) {
         let help = carom(&[command, "--help"]);
         let examples = help.split_once("\nExample").unwrap_or_default().1;
         assert!(examples.contains(&format!("carom {command}")), "{help}");

@@ -33,7 +33,9 @@ async fn the_three_sample_bots_and_the_ai_finish_a_2v2() {
 
 #[tokio::test]
 async fn the_socket_bot_returns_after_a_restart() {
-    let mut server = TestServer::start().await;
+    let folder = tempdir().unwrap();
+    let mut server =
+        TestServer::with_flags(&["--database", folder.path().join("carom.db").to_str().unwrap()]).await;
     let link = link(&server, "").await;
     let mut python = Carom::python("../bots/socket_bot.py --trace --target 10").arg(&link).spawn();
     while python.read_json().await["server"]["type"] != "welcome" {}

@@ -83,5 +83,6 @@ async fn a_recorded_shot_is_drawn_as_its_request_is_with_every_contact_numbered(
         );
     }
     Carom::new("draw --shot 999").feed(&record).await.failed(1, "there is no shot 999");
+    Carom::new("draw --shot 2").feed(format!("# title\n{request}")).await.failed(1, "line 1: a request is");
     Carom::new("draw").feed("{}").await.failed(1, "line 1: missing field `shot`");
 }

@@ -38,18 +38,20 @@ impl Draw {
         let first = next_line(&mut lines)?.context("there is nothing to draw: give a request or a record")?;
         let is_record =
             serde_json::from_str::<Value>(&first).is_ok_and(|it| it.get("carom_record").is_some());
-        let picture = if is_record { self.recorded(&first, lines) } else { self.requested(first, lines) };
+        let picture = if is_record { self.recorded(&first, lines) } else { self.requested(&first, lines) };
         output::line(picture?.to_string())
     }
 
-    fn requested(&self, mut line: String, mut lines: Lines) -> anyhow::Result<Picture> {
+    fn requested(&self, first: &str, mut lines: Lines) -> anyhow::Result<Picture> {
+        // Those passed over are read too, or a stray line would shift the count unseen.
+        let read =
+            |line: &str, lines: &Lines| Request::read(line.as_bytes()).map_err(|error| at_line(lines, error));
+        let mut request = read(first, &lines)?;
         for count in 1..self.shot {
-            line = next_line(&mut lines)?.with_context(|| self.too_few(count))?;
+            request = read(&next_line(&mut lines)?.with_context(|| self.too_few(count))?, &lines)?;
         }
-        let request = Request::read(line.as_bytes());
-        let picture =
-            request.and_then(|request| Ok(Picture::new(request.layout, request.terms, request.shot()?)));
-        picture.map_err(|error| at_line(&lines, error))
+        let shot = request.shot().map_err(|error| at_line(&lines, error))?;
+        Ok(Picture::new(request.layout, request.terms, shot))
     }
 
     fn recorded(&self, header: &str, mut lines: Lines) -> anyhow::Result<Picture> {

@@ -23,7 +23,7 @@ use tally::Tally;
 
 const PROGRESS: &str = "{wide_bar} {pos} of {len} matches, {msg}, {eta} left";
 
-/// Play many matches between two engines or levels, with no server, and say which is better
+/// Play many matches between two engines or levels, and say which is stronger
 #[derive(Debug, Args)]
 #[command(after_help = r#"Examples:
   carom series hard normal --matches 200
