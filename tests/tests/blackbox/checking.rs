@@ -82,3 +82,17 @@ async fn a_bot_whose_shot_is_refused_for_good_says_so() {
     .await;
     proxy.carom("bots --targets 10").run().await.failed(5, "no cues here");
 }
+
+#[tokio::test]
+async fn another_physics_version_says_what_to_do() {
+    let server = TestServer::start().await;
+    let proxy = Proxy::start(&server, |way, message| {
+        if way != Way::ToClient {
+            message["physics"] = json!(0);
+        }
+        Fate::Pass
+    })
+    .await;
+    let finished = proxy.carom("bots --targets 10").run().await.failed(5, "use the server's release");
+    assert_eq!(finished.stderr.lines().count(), 1, "{}", finished.stderr);
+}
