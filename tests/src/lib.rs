@@ -7,6 +7,8 @@ mod proxy;
 mod seat;
 mod server;
 mod socket;
+#[cfg(unix)]
+mod terminal;
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -20,6 +22,8 @@ pub use seat::RawSeat;
 pub use server::TestServer;
 pub use socket::{RawSocket, token};
 pub use tempfile::tempdir;
+#[cfg(unix)]
+pub use terminal::Terminal;
 
 /// Both forms of the protocol.
 pub const ENCODINGS: [Encoding; 2] = [Encoding::MessagePack, Encoding::Json];

@@ -2,8 +2,9 @@
 
 use std::time::Duration;
 
-use carom_shared::protocol::{Encoding, Refusal};
+use carom_shared::protocol::{Encoding, Page, Refusal, RoomSummary};
 use carom_shared::room::RecordId;
+use data_encoding::BASE64;
 use http_body_util::{BodyExt, Empty, Limited};
 use hyper::body::Bytes;
 use hyper::client::conn::http1;
@@ -25,6 +26,12 @@ impl Server {
         self.persist(None, || self.get(&path)).await
     }
 
+    /// One page of the listed rooms. `after` is the `next` of the page before. Tries once.
+    pub async fn rooms(&self, after: Option<&str>) -> Result<Page<RoomSummary>, Error> {
+        let query = after.map_or(String::new(), |after| format!("?after={after}"));
+        Ok(Encoding::Json.decode(&self.get(&format!("/api/rooms{query}")).await?)?)
+    }
+
     /// The error for an answer that is not a success. A proxy's own page is no refusal.
     pub(crate) fn rejection(&self, status: StatusCode, body: &[u8]) -> Error {
         match Encoding::Json.decode::<Refusal>(body) {
@@ -44,9 +51,13 @@ impl Server {
         stream: Box<dyn Stream>,
         path: &str,
     ) -> Result<(StatusCode, Bytes), Box<dyn std::error::Error + Send + Sync>> {
-        let request = Request::get(format!("{}{path}", self.address.prefix))
-            .header(header::HOST, &self.address.authority)
-            .body(Empty::<Bytes>::new())?;
+        let mut request = Request::get(format!("{}{path}", self.address.prefix))
+            .header(header::HOST, &self.address.authority);
+        if let Some(password) = &self.password {
+            let login = BASE64.encode(format!(":{}", password.secret()).as_bytes());
+            request = request.header(header::AUTHORIZATION, format!("Basic {login}"));
+        }
+        let request = request.body(Empty::<Bytes>::new())?;
         let (mut sender, connection) = http1::handshake(TokioIo::new(stream)).await?;
         // It ends when the sender and the body are dropped, and its errors surface through them.
         tokio::spawn(connection);

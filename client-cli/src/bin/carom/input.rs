@@ -39,7 +39,7 @@ impl Lines {
         Ok(Self::new(File::open(path).with_context(|| format!("cannot open {name}"))?, name, max_bytes))
     }
 
-    fn new(source: impl Read + Send + 'static, name: String, max_bytes: usize) -> Self {
+    pub(crate) fn new(source: impl Read + Send + 'static, name: String, max_bytes: usize) -> Self {
         let text = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(source);
         let text = LineFeeds { text, follows_cr: false };
         Self { reader: BufReader::with_capacity(BUFFER_BYTES, Box::new(text)), name, max_bytes, number: 0 }

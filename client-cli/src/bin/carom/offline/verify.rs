@@ -18,7 +18,7 @@ use crate::input::{Line, Lines, without_line_number};
 use crate::output::{self, counted};
 use crate::scoreboard::scoreboard;
 
-pub(super) const MAX_LINE_BYTES: usize = 1 << 20;
+pub(crate) const MAX_LINE_BYTES: usize = 1 << 20;
 
 /// Replay a match's record with no server, and check every shot, verdict and score
 #[derive(Debug, Args)]
@@ -102,7 +102,7 @@ fn claims_to_be_a_shot(line: &str) -> bool {
     serde_json::from_str::<Value>(line).is_ok_and(|event| event["game"]["type"] == "shot")
 }
 
-pub(super) fn next_line(lines: &mut Lines) -> anyhow::Result<Option<String>> {
+pub(crate) fn next_line(lines: &mut Lines) -> anyhow::Result<Option<String>> {
     let mut text = Vec::new();
     loop {
         match lines.read(&mut text)? {

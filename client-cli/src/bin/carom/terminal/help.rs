@@ -1,0 +1,53 @@
+//! The page behind `?`.
+
+use ratatui::Frame;
+use ratatui::style::Stylize;
+use ratatui::text::Line;
+
+use super::page;
+use super::words::t;
+use crate::scoreboard::padded;
+
+const KEYS: [[&str; 3]; 15] = [
+    ["← →", "Aim by 0.5°", "조준 0.5°"],
+    [", .   [ ]", "Aim by 0.1°; by 0.05°, as Shift with ← → does", "조준 0.1°, 0.05° (Shift와 ← →도 0.05°)"],
+    ["↑ ↓", "Power, by 5 %", "힘 5 %"],
+    ["W A S D   C", "Tip, by 0.1; back to the centre", "당점 0.1, 가운데로"],
+    ["X", "Stroke: normal, punch, push", "치는 방법: 보통, 끊어치기, 밀어치기"],
+    ["Space", "Shoot", "치기"],
+    ["P   V", "Preview; cue view, close to the first ball", "예상 경로, 큐 시점 (첫 목적구 확대)"],
+    ["F   Esc", "Faster; skip to the end of the shot", "빠르게, 건너뛰기"],
+    ["Tab", "Step through the contact list; Shift goes back", "접촉 순서 따라가기 (Shift는 거꾸로)"],
+    ["R   N", "Retry when alone; new game, or rematch", "다시 치기 (혼자일 때), 새 게임·한 게임 더"],
+    ["O   G", "Pass; resign", "차례 넘기기, 기권"],
+    ["T", "Chat", "채팅"],
+    ["L", "한국어", "English"],
+    ["Q", "Leave", "나가기"],
+    ["Ctrl+C", "Quit, and keep your seat", "자리를 남겨 두고 끝내기"],
+];
+
+const RULES: [[&str; 2]; 4] = [
+    ["W is white, Y is yellow, and 1 and 2 are the reds.", "W는 흰 공, Y는 노란 공, 1과 2는 빨간 공입니다."],
+    [
+        "Four-ball: hit both reds with your cue ball, for 10 points.",
+        "4구: 수구로 빨간 공 둘을 모두 맞히면 10점입니다.",
+    ],
+    [
+        "Three-cushion: hit both balls, with three cushions before the second.",
+        "3쿠션: 두 번째 목적구를 맞히기 전에 쿠션을 세 번 맞혀야 합니다.",
+    ],
+    [
+        "Score, and you shoot again. To score the opening: → → → . . W W W W W Space",
+        "득점하면 계속 칩니다. 초구 득점: → → → . . W W W W W Space",
+    ],
+];
+
+pub(super) fn draw(frame: &mut Frame<'_>) {
+    let body =
+        page::frame(frame, t("Help", "도움말"), "", t("Any key closes this.", "아무 키나 누르면 닫힙니다."));
+    let keys = KEYS.map(|[keys, english, korean]| {
+        Line::from(vec![padded(&format!("  {keys}"), 16).bold(), t(english, korean).into()])
+    });
+    let rules = RULES.map(|[english, korean]| Line::from(format!("  {}", t(english, korean))));
+    page::lines(frame, body, [Line::default()].into_iter().chain(keys).chain([Line::default()]).chain(rules));
+}

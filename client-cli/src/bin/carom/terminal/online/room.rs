@@ -1,0 +1,356 @@
+//! A stay in one room, as a player or a spectator.
+
+use std::collections::VecDeque;
+use std::io;
+use std::time::{Duration, Instant};
+
+use carom_cli::{Client, Error, Server, Update};
+use carom_shared::carom::{Match, MatchCommand, MatchEvent, Shot, Signal};
+use carom_shared::game::{Check, Game};
+use carom_shared::room::{AbsenceChoice, Change, Command, MAX_CHAT_CHARS, Phase, RoomCommand, RoomEvent};
+use ratatui::Frame;
+use ratatui::crossterm::event::KeyCode;
+use ratatui::style::Style;
+use ratatui::text::Line;
+
+use super::seats::KeptSeat;
+use super::waiting::Waiting;
+use super::{ends_the_seat, refusals, standing};
+use crate::terminal::console::Console;
+use crate::terminal::keys::{Field, Key, Typed};
+use crate::terminal::page::wrapped;
+use crate::terminal::table::{self, Surround, View};
+use crate::terminal::words::{self, t, tr};
+
+const LIVE_AIM_EVERY: Duration = Duration::from_millis(70);
+const KEPT_NOTES: usize = 50;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Question {
+    Resign,
+    Leave,
+}
+
+pub(super) struct Room {
+    client: Client<Match>,
+    server: String,
+    seat: Option<KeptSeat>,
+    /// None in the waiting room.
+    view: Option<View>,
+    waiting: Waiting,
+    notes: VecDeque<(String, Style)>,
+    chat: Option<Field>,
+    question: Option<Question>,
+    is_connected: bool,
+    seen_seq: u64,
+    /// The turn and the cue that the others last heard of.
+    sent_aim: Option<(u32, Shot)>,
+    aim_sent_at: Instant,
+}
+
+impl Room {
+    pub(super) fn new(client: Client<Match>, server: &Server, seat: Option<io::Result<KeptSeat>>) -> Self {
+        let mut room = Self {
+            client,
+            server: server.to_string(),
+            seat: None,
+            view: None,
+            waiting: Waiting::new(),
+            notes: VecDeque::new(),
+            chat: None,
+            question: None,
+            is_connected: true,
+            seen_seq: 0,
+            sent_aim: None,
+            aim_sent_at: Instant::now(),
+        };
+        match seat.transpose() {
+            Ok(seat) => room.seat = seat,
+            Err(error) => room.warn(tr!(
+                "Your seat cannot be saved, so a restart would lose it: {error}",
+                "자리를 저장할 수 없어 다시 시작하면 돌아올 수 없습니다: {error}"
+            )),
+        }
+        let state = room.client.state();
+        let play = state.play.as_ref().filter(|_| state.phase != Phase::Waiting);
+        room.view = play.map(|play| View::new(play.game.clone()));
+        room
+    }
+
+    pub(super) async fn run(mut self, console: &mut Console) -> anyhow::Result<()> {
+        loop {
+            self.view.iter_mut().for_each(View::advance);
+            let has_more_to_tell = self.tell_the_others();
+            console.draw(|frame| self.draw(frame))?;
+            let is_moving = self.is_rolling() || has_more_to_tell;
+            let input = tokio::select! {
+                input = console.input(is_moving) => input?,
+                update = self.client.next() => {
+                    match update {
+                        Ok(update) => self.hear(update),
+                        Err(error) => return Err(self.stopped(error).into()),
+                    }
+                    continue;
+                }
+            };
+            if let Some(chat) = &mut self.chat {
+                match chat.take(input) {
+                    Typed::More => continue,
+                    Typed::Cancelled => {}
+                    Typed::Done(text) => self.say(&text),
+                }
+                self.chat = None;
+            } else if console.command(input).is_some_and(|key| self.press(key)) {
+                return self.leave(console).await;
+            }
+        }
+    }
+
+    fn stopped(self, error: Error) -> Error {
+        self.seat.filter(|_| ends_the_seat(&error)).into_iter().for_each(KeptSeat::forget);
+        error
+    }
+
+    async fn leave(self, console: &mut Console) -> anyhow::Result<()> {
+        if self.client.player().is_some()
+            && let Some(left) = console.wait(t("Leaving…", "나가는 중…"), self.client.leave()).await?
+        {
+            left?;
+            self.seat.into_iter().for_each(KeptSeat::forget);
+        }
+        Ok(())
+    }
+
+    fn hear(&mut self, update: Update<Match>) {
+        match update {
+            Update::Event { event, check, .. } => {
+                if matches!(check, Check::Differs(_)) {
+                    self.warn(tr!(
+                        "This replay differs from the server's result. The server's result stands.",
+                        "이 화면의 계산이 서버의 결과와 다릅니다. 서버의 결과를 따릅니다."
+                    ));
+                }
+                self.show(&event.change);
+            }
+            Update::Refused { refusal, .. } => self.warn(refusals::refusal(&refusal)),
+            Update::Chat { name, text, .. } => self.note(format!("{name}: {text}"), Style::new()),
+            Update::Signal { signal: Signal::Aim { shot }, .. } => {
+                self.view.iter_mut().for_each(|view| view.others_cue = Some(shot))
+            }
+            Update::Reconnecting(_) => self.is_connected = false,
+            Update::Resumed { skipped, .. } => {
+                (self.is_connected, self.seen_seq, self.sent_aim) = (true, 0, None);
+                self.view.take_if(|_| skipped > 0);
+            }
+            _ => {}
+        }
+        self.follow();
+    }
+
+    fn show(&mut self, change: &Change<Match>) {
+        let (Some(view), Some(play)) = (&mut self.view, &self.client.state().play) else { return };
+        match change {
+            Change::Room(RoomEvent::Started { .. }) => view.reset(play.game.clone()),
+            Change::Game(MatchEvent::Shot(played)) => view.show(played),
+            Change::Game(MatchEvent::TakenBack { .. }) => view.reset(play.game.clone()),
+            Change::Game(event) => {
+                if let Some(news) = words::news(&play.lineup, event) {
+                    self.note(news, Style::new().italic());
+                }
+            }
+            Change::Room(_) => {}
+        }
+    }
+
+    /// A quicker player's rematch does not take the last shot and the result from this one.
+    fn follow(&mut self) {
+        let state = self.client.state();
+        match (&mut self.view, &state.play) {
+            (Some(view), Some(play)) => view.follow(play.game.clone()),
+            (None, Some(play)) if state.phase == Phase::Playing => {
+                self.view = Some(View::new(play.game.clone()))
+            }
+            _ => {}
+        }
+        let is_ready = self.client.player().is_none_or(|me| me.ready);
+        self.view.take_if(|view| state.phase == Phase::Waiting && is_ready && !view.is_rolling());
+        self.question.take_if(|_| state.phase != Phase::Playing);
+    }
+
+    /// Sends `seen` and live aim. True if the aim must wait a little.
+    fn tell_the_others(&mut self) -> bool {
+        let state = self.client.state();
+        let Some(turn) = state.game().and_then(|game| game.position.turn) else { return false };
+        if self.is_rolling() || !self.is_connected || self.client.player().is_none() {
+            return false;
+        }
+        if turn.opens_at_ms > self.client.now_ms() && self.seen_seq < state.seq {
+            self.seen_seq = state.seq;
+            self.client.seen(state.seq);
+        }
+        let aim = self.own_turn().zip(self.view.as_ref().map(|view| view.cue));
+        let Some((_, shot)) = aim.filter(|_| aim != self.sent_aim) else { return false };
+        if self.aim_sent_at.elapsed() < LIVE_AIM_EVERY {
+            return true;
+        }
+        (self.sent_aim, self.aim_sent_at) = (aim, Instant::now());
+        self.client.signal(Signal::Aim { shot });
+        false
+    }
+
+    /// Whether the player leaves.
+    fn press(&mut self, key: Key) -> bool {
+        if let Some(question) = self.question.take() {
+            if key.code == KeyCode::Char('y') && question == Question::Resign {
+                self.send(Command::Room(RoomCommand::Resign));
+            }
+            return key.code == KeyCode::Char('y') && question == Question::Leave;
+        }
+        let (state, me) = (self.client.state(), self.client.player());
+        let is_playing = state.game().zip(me).is_some_and(|(game, me)| game.is_playing(me.seat));
+        match key.code {
+            KeyCode::Char('q') if is_playing => self.question = Some(Question::Leave),
+            KeyCode::Char('q') => return true,
+            KeyCode::Char('g') if is_playing => self.question = Some(Question::Resign),
+            KeyCode::Char('t') if me.is_some() => self.chat = Some(Field::new(MAX_CHAT_CHARS)),
+            _ => self.command(key).into_iter().for_each(|command| self.send(command)),
+        }
+        false
+    }
+
+    fn command(&mut self, key: Key) -> Option<Command<Match>> {
+        let turn = self.own_turn().filter(|_| !self.is_rolling());
+        let Some(view) = &mut self.view else {
+            return self.waiting.press(&self.client, key.code).map(Command::Room);
+        };
+        let absence = |choice| {
+            Some(Command::Room(RoomCommand::Absence {
+                player: standing::to_choose_for(&self.client)?,
+                choice,
+            }))
+        };
+        let can_rematch = self.client.state().phase != Phase::Playing && self.client.player().is_some();
+        match key.code {
+            KeyCode::Char('1') => absence(AbsenceChoice::Wait),
+            KeyCode::Char('2') => absence(AbsenceChoice::Ai),
+            KeyCode::Char('3') => absence(AbsenceChoice::Forfeit),
+            KeyCode::Char('n') if can_rematch => Some(Command::Room(RoomCommand::Rematch)),
+            KeyCode::Char('b') if can_rematch => {
+                self.view = None;
+                None
+            }
+            KeyCode::Char('o') => Some(Command::Game(MatchCommand::Pass { turn: turn? })),
+            KeyCode::Char('r') if view.game().before_last_shot.is_some() => {
+                Some(Command::Game(MatchCommand::TakeBack { turn: turn? }))
+            }
+            _ => Some(Command::Game(MatchCommand::Shoot {
+                shot: view.press(key, turn.is_some())?,
+                turn: turn?,
+            })),
+        }
+    }
+
+    fn send(&mut self, command: Command<Match>) {
+        if let Err(error) = self.client.send(command) {
+            self.warn(refusals::error(&error));
+        }
+    }
+
+    fn say(&mut self, text: &str) {
+        match text.parse() {
+            Ok(text) if self.is_connected => self.client.chat(text),
+            Ok(_) => self.warn(tr!("Not sent: {text}", "보내지 못했습니다: {text}")),
+            Err(error) => self.warn(tr!("{error}", "보낼 수 없는 글자가 있습니다.")),
+        }
+    }
+
+    /// Its number, unless a command for it is already on its way.
+    fn own_turn(&self) -> Option<u32> {
+        let turn = self.client.state().game()?.position.turn?;
+        (turn.seat == self.client.player()?.seat && !self.client.awaits_answer()).then_some(turn.number)
+    }
+
+    fn is_rolling(&self) -> bool {
+        self.view.as_ref().is_some_and(View::is_rolling)
+    }
+
+    fn warn(&mut self, text: String) {
+        self.note(text, Style::new().red());
+    }
+
+    fn note(&mut self, text: String, style: Style) {
+        self.notes.push_back((text, style));
+        self.notes.drain(..self.notes.len().saturating_sub(KEPT_NOTES));
+    }
+
+    fn draw(&self, frame: &mut Frame<'_>) {
+        let (state, me) = (self.client.state(), self.client.player());
+        let code = state.charter.code;
+        let corner = if me.is_some() {
+            tr!("Room {code}", "방 {code}")
+        } else {
+            tr!("Watching · {code}", "관전 중 · {code}")
+        };
+        let notes = self.note_lines(usize::from(frame.area().width) - 2);
+        match self.view.as_ref().zip(state.play.as_ref()) {
+            Some((view, play)) => {
+                let seat = play
+                    .lineup
+                    .entrants
+                    .iter()
+                    .position(|entrant| me.is_some_and(|me| me.id == entrant.player));
+                let (own_seat, now_ms) = (seat.map(|seat| seat as u8), Some(self.client.now_ms()));
+                table::draw(
+                    frame,
+                    view,
+                    Surround { lineup: &play.lineup, own_seat, now_ms, corner, keys: self.keys(), notes },
+                );
+            }
+            None => self.waiting.draw(frame, &self.client, &corner, notes),
+        }
+        self.chat.iter().for_each(|chat| chat.draw(frame, t("Chat", "채팅")));
+    }
+
+    fn note_lines(&self, columns: usize) -> Vec<Line<'static>> {
+        let mut alerts = standing::absences(&self.client);
+        alerts.extend(standing::replay_link(&self.client, &self.server).filter(|_| !self.is_rolling()));
+        alerts.extend(
+            (!self.is_connected)
+                .then(|| tr!("Connection lost. Reconnecting…", "연결이 끊겼습니다. 다시 연결하는 중…")),
+        );
+        alerts.extend(self.question.map(|question| match question {
+            Question::Resign => tr!("Resign this match? Y / N", "이 경기를 기권할까요? Y / N"),
+            Question::Leave => tr!("Resign and leave? Y / N", "기권하고 나갈까요? Y / N"),
+        }));
+        let notes = self
+            .notes
+            .iter()
+            .cloned()
+            .chain(alerts.into_iter().map(|text| (text, Style::new().yellow().bold())));
+        notes
+            .flat_map(|(text, style)| {
+                wrapped(&text, columns).into_iter().map(move |row| Line::styled(row, style))
+            })
+            .collect()
+    }
+
+    fn keys(&self) -> &'static str {
+        match (self.client.player(), self.client.state().phase) {
+            (None, _) => t(
+                "P Preview  Tab Contact list  Q Leave  ? Help",
+                "P 예상 경로  Tab 접촉 순서  Q 나가기  ? 도움말",
+            ),
+            (_, Phase::Playing) if self.own_turn().is_some() => t(
+                "←→ ,. [] Aim  ↑↓ Power  WASD Tip  Space Shoot  T Chat  G Resign  ? Help",
+                "←→ ,. [] 조준  ↑↓ 힘  WASD 당점  Space 치기  T 채팅  G 기권  ? 도움말",
+            ),
+            (_, Phase::Playing) => {
+                t("T Chat  G Resign  Q Leave  ? Help", "T 채팅  G 기권  Q 나가기  ? 도움말")
+            }
+            _ => t(
+                "N Rematch  B Waiting room  T Chat  Q Leave  ? Help",
+                "N 한 게임 더  B 대기실로  T 채팅  Q 나가기  ? 도움말",
+            ),
+        }
+    }
+}

@@ -1,0 +1,73 @@
+//! Seat tokens on disk, so that a restarted client returns to its seat.
+//!
+//! A client locks its seat's file for as long as it lives. A second client therefore takes another seat,
+//! and one that follows a crash takes the same.
+
+use std::fs::{self, DirBuilder, File};
+use std::io::{self, Read, Write};
+use std::path::PathBuf;
+
+use carom_cli::Server;
+use carom_shared::protocol::Entry;
+use carom_shared::room::{RoomCode, Token};
+use serde::{Deserialize, Serialize};
+
+const MAX_FILE_BYTES: u64 = 4096;
+
+#[derive(Serialize, Deserialize)]
+struct Ticket {
+    server: String,
+    room: RoomCode,
+    token: Token,
+}
+
+pub(super) struct KeptSeat {
+    ticket: Ticket,
+    path: PathBuf,
+    _lock: File,
+}
+
+impl KeptSeat {
+    pub(super) fn keep(server: &Server, room: RoomCode, token: Token) -> io::Result<Self> {
+        let (folder, mut builder, mut options) = (folder()?, DirBuilder::new(), File::options());
+        #[cfg(unix)]
+        {
+            std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+            std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+        }
+        builder.recursive(true).create(&folder)?;
+        let path = folder.join(format!("{room}-{:08x}.json", getrandom::u32().unwrap_or(std::process::id())));
+        let mut file = options.write(true).create_new(true).open(&path)?;
+        file.lock()?;
+        let ticket = Ticket { server: server.to_string(), room, token };
+        file.write_all(&serde_json::to_vec(&ticket)?)?;
+        Ok(Self { ticket, path, _lock: file })
+    }
+
+    /// Those that no running client holds, the newest first.
+    pub(super) fn unattended(server: &Server, room: Option<RoomCode>) -> impl Iterator<Item = Self> + use<> {
+        let mut files: Vec<_> = folder().and_then(fs::read_dir).into_iter().flatten().flatten().collect();
+        files.sort_by_cached_key(|file| file.metadata().and_then(|facts| facts.modified()).ok());
+        let server = server.to_string();
+        files.into_iter().rev().filter_map(move |entry| {
+            let file = File::open(entry.path()).ok()?;
+            let ticket: Ticket = serde_json::from_reader((&file).take(MAX_FILE_BYTES)).ok()?;
+            let is_wanted = ticket.server == server && room.is_none_or(|room| room == ticket.room);
+            (is_wanted && file.try_lock().is_ok()).then(|| Self { ticket, path: entry.path(), _lock: file })
+        })
+    }
+
+    pub(super) fn entry(&self) -> Entry {
+        Entry::Resume { room: self.ticket.room, token: self.ticket.token }
+    }
+
+    pub(super) fn forget(self) {
+        // One that stays is refused by the server next time.
+        let _ = fs::remove_file(self.path);
+    }
+}
+
+fn folder() -> io::Result<PathBuf> {
+    let state = dirs::state_dir().or_else(dirs::data_local_dir);
+    Ok(state.ok_or_else(|| io::Error::other("there is no home folder"))?.join("carom").join("seats"))
+}

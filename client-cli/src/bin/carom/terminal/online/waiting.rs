@@ -1,0 +1,174 @@
+//! The waiting room: seats and sides, targets, ready, and the host's rules.
+
+use carom_cli::Client;
+use carom_shared::carom::{Match, Rules, Setup};
+use carom_shared::room::{Access, AiSeat, Level, Player, PlayerKind, RoomCommand, RoomState, Seat, Seating};
+use ratatui::Frame;
+use ratatui::crossterm::event::KeyCode;
+use ratatui::layout::Rect;
+use ratatui::style::Stylize;
+use ratatui::text::Line;
+
+use super::options::{Rule, stepped_target};
+use super::standing::is_host;
+use crate::terminal::page::{self, Menu, Rows, cycled, fitted, setting, sideways};
+use crate::terminal::words::{self, t, tr};
+
+const LEAST_NOTE_ROWS: u16 = 3;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Item {
+    Ready,
+    Target,
+    Seat(Seat),
+    Rule(Rule),
+}
+
+pub(super) struct Waiting {
+    menu: Menu<Item>,
+    /// As last asked for, so that a key pressed before the answer comes builds on it.
+    asked: Option<(Rules, Setup)>,
+}
+
+impl Waiting {
+    pub(super) fn new() -> Self {
+        Self { menu: Menu(Item::Ready), asked: None }
+    }
+
+    pub(super) fn press(&mut self, client: &Client<Match>, code: KeyCode) -> Option<RoomCommand<Match>> {
+        self.menu.press(&rows(client), code);
+        let (state, me) = (client.state(), client.player()?);
+        self.asked.take_if(|_| !client.awaits_answer());
+        let (rules, setup) = self.asked.get_or_insert((state.rules, me.setup));
+        match (self.menu.0, code) {
+            (Item::Ready, KeyCode::Enter) | (_, KeyCode::Char('r')) => {
+                Some(if me.ready { RoomCommand::Unready } else { RoomCommand::Ready })
+            }
+            (Item::Target, _) => {
+                setup.target = stepped_target(rules.game, setup.target, sideways(code)?);
+                Some(RoomCommand::Setup { setup: *setup })
+            }
+            (Item::Rule(rule), _) => {
+                *rules = rule.stepped(*rules, sideways(code)?);
+                Some(RoomCommand::Rules { rules: *rules })
+            }
+            (Item::Seat(seat), _) => {
+                seat_command(state, seat, code).filter(|_| state.player_in(seat) != Some(me))
+            }
+            (Item::Ready, _) => None,
+        }
+    }
+
+    pub(super) fn draw(
+        &self,
+        frame: &mut Frame<'_>,
+        client: &Client<Match>,
+        corner: &str,
+        notes: Vec<Line<'_>>,
+    ) {
+        let state = client.state();
+        let body = page::frame(frame, t("Waiting room", "대기실"), corner, self.keys(client));
+        let missing = state.charter.seating.seats().len().saturating_sub(state.players.len());
+        let players = crate::output::counted(missing as u64, "more player");
+        let status = match (missing, state.charter.access) {
+            (0, _) => tr!("The match starts when everyone is ready.", "모두 준비하면 시작합니다."),
+            (_, Access::Quick) => tr!("Looking for {players}…", "{missing}명을 더 찾는 중…"),
+            _ => tr!("Waiting for {players}.", "{missing}명을 더 기다리고 있습니다."),
+        };
+        let invitation = Line::from(vec![t(" Invite  ", " 초대  ").dim(), client.invitation().into()]);
+        page::lines(frame, body, [invitation, Line::from(format!(" {status}")).yellow()]);
+        let rows = rows(client);
+        let menu = Rect {
+            y: body.y + 2,
+            height: (rows.len() as u16).min(body.height - 2 - LEAST_NOTE_ROWS),
+            ..body
+        };
+        self.menu.draw(frame, menu, rows);
+        let below = Rect::new(1, menu.bottom(), body.width - 1, body.bottom() - menu.bottom());
+        let hidden = notes.len().saturating_sub(below.height.into());
+        page::lines(frame, below, notes.into_iter().skip(hidden));
+    }
+
+    fn keys(&self, client: &Client<Match>) -> &'static str {
+        let Some(me) = client.player() else { return t("Q Leave  ? Help", "Q 나가기  ? 도움말") };
+        let usual = t(
+            "↑↓ Move  ←→ Change  R Ready  T Chat  Q Leave  ? Help",
+            "↑↓ 이동  ←→ 바꾸기  R 준비  T 채팅  Q 나가기  ? 도움말",
+        );
+        let Item::Seat(seat) = self.menu.0 else { return usual };
+        match (client.state().player_in(seat), is_host(client)) {
+            (None, true) => t("↑↓ Move  Enter Sit here  A Add AI", "↑↓ 이동  Enter 여기 앉기  A AI 넣기"),
+            (None, false) => t("↑↓ Move  Enter Sit here", "↑↓ 이동  Enter 여기 앉기"),
+            (Some(player), true) if player.kind == PlayerKind::Ai => {
+                t("↑↓ Move  A Level  ←→ AI's target  X Remove", "↑↓ 이동  A 난이도  ←→ AI 다마수  X 내보내기")
+            }
+            (Some(player), true) if player.id != me.id => t("↑↓ Move  X Remove", "↑↓ 이동  X 내보내기"),
+            _ => usual,
+        }
+    }
+}
+
+fn seat_command(state: &RoomState<Match>, seat: Seat, code: KeyCode) -> Option<RoomCommand<Match>> {
+    let ai = |level, setup| RoomCommand::AddAi(AiSeat::new(seat, level, setup));
+    match (state.player_in(seat), code) {
+        (None, KeyCode::Enter) => Some(RoomCommand::Sit { seat }),
+        (None, KeyCode::Char('a')) => Some(ai(Level::default(), None)),
+        (None, _) => None,
+        (Some(player), KeyCode::Char('x')) => Some(RoomCommand::Remove { player: player.id }),
+        (Some(player), KeyCode::Char('a')) => {
+            let level = cycled(&[Level::Easy, Level::Normal, Level::Hard, Level::Max], player.ai_level?, 1);
+            Some(ai(level, Some(player.setup)))
+        }
+        (Some(player), _) => {
+            let target = stepped_target(state.rules.game, player.setup.target, sideways(code)?);
+            Some(ai(player.ai_level?, Some(Setup::new(target))))
+        }
+    }
+}
+
+fn rows(client: &Client<Match>) -> Rows<Item> {
+    let (state, me) = (client.state(), client.player());
+    let mut rows = vec![(None, String::new())];
+    if let Some(me) = me {
+        let ready = if me.ready { tr!("Not ready yet", "준비 취소") } else { tr!("I'm ready", "준비") };
+        rows.push((Some(Item::Ready), ready));
+        rows.push((Some(Item::Target), setting(t("Your target", "내 다마수"), me.setup.target)));
+    }
+    let seating = state.charter.seating;
+    rows.extend(seating.seats().map(|seat| {
+        let team = seating.side_of(seat) + 1;
+        let side = if seating == Seating::TwoVsTwo {
+            tr!("Team {team}  ", "{team}팀  ")
+        } else {
+            format!("{team}  ")
+        };
+        let who =
+            state.player_in(seat).map_or(tr!("Free seat", "빈자리"), |player| player_row(client, player));
+        (me.map(|_| Item::Seat(seat)), format!("{}{side}{who}", if me.is_some() { "" } else { "  " }))
+    }));
+    rows.push((None, String::new()));
+    rows.extend(Rule::of(state.rules.game).into_iter().map(|rule| match rule.words(&state.rules) {
+        (name, value) if is_host(client) => (Some(Item::Rule(rule)), setting(name, value)),
+        (name, value) => (None, format!("  {}{value}", fitted(name, 26))),
+    }));
+    rows
+}
+
+fn player_row(client: &Client<Match>, player: &Player<Match>) -> String {
+    let name = match player.ai_level.filter(|_| player.kind == PlayerKind::Ai) {
+        Some(level) => format!("AI ({})", words::level(level)),
+        None => player.name.to_string(),
+    };
+    let (count, wins) = (player.wins, crate::output::counted(player.wins.into(), "win"));
+    let wins = tr!("{wins}", "{count}승");
+    let badges = [
+        (player.ready, t("Ready", "준비 완료")),
+        (client.player() == Some(player), t("You", "나")),
+        (client.state().host == Some(player.id), t("Host", "방장")),
+        (player.kind == PlayerKind::Bot, t("Bot", "봇")),
+        (player.away_since_ms.is_some(), t("Away", "자리 비움")),
+        (count > 0, &wins),
+    ];
+    let badges = Vec::from_iter(badges.into_iter().filter_map(|(applies, badge)| applies.then_some(badge)));
+    format!("{}{:>4}  {}", fitted(&name, 24), player.setup.target, badges.join(" · "))
+}

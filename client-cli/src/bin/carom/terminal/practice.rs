@@ -1,0 +1,230 @@
+//! `carom practice`.
+
+use std::time::{Duration, Instant};
+
+use anyhow::Context;
+use carom_shared::Dice;
+use carom_shared::carom::{Match, MatchCommand, MatchEvent, Setup};
+use carom_shared::game::{Actor, Entrant, Game, Lineup, Moment};
+use carom_shared::room::{Level, PlayerKind, RecordId, Seat, Seating};
+use clap::Args;
+use ratatui::crossterm::event::KeyCode;
+use ratatui::text::Line;
+use tokio::task::JoinHandle;
+
+use super::LanguageFlag;
+use super::console::Console;
+use super::keys::Key;
+use super::table::{self, Surround, View};
+use super::words::{self, t};
+use crate::flags::{RuleFlags, level};
+
+const OWN_SEAT: Seat = 0;
+const AI_SEAT: Seat = 1;
+/// Long enough to read the last verdict and see the AI's line.
+const AI_AIMING: Duration = Duration::from_millis(1200);
+
+/// Play in the terminal with no server, alone or against the AI
+#[derive(Debug, Args)]
+#[command(after_help = "Press ? at the table for the keys.
+
+Examples:
+  carom practice
+  carom practice --ai hard --target 50 --ai-target 100
+  carom practice --game three-cushion --lang ko")]
+pub(crate) struct Practice {
+    /// Your target [default: 30 in four-ball, 3 in three-cushion]
+    #[arg(long, value_name = "POINTS")]
+    target: Option<u32>,
+    /// Play against the AI at this level
+    #[arg(long, value_name = "LEVEL", value_parser = level())]
+    ai: Option<Level>,
+    /// The AI's target [default: yours]
+    #[arg(long, value_name = "POINTS", requires = "ai")]
+    ai_target: Option<u32>,
+    #[command(flatten)]
+    language: LanguageFlag,
+    #[command(flatten)]
+    rules: RuleFlags,
+}
+
+impl Practice {
+    pub(crate) async fn run(self) -> anyhow::Result<()> {
+        self.language.apply();
+        let lineup = self.lineup()?;
+        let session = Session {
+            view: View::new(Match::start(&lineup, 0)),
+            lineup,
+            level: self.ai,
+            dice: Dice::new(getrandom::u64().ok().context("cannot draw a seed")?),
+            began: Instant::now(),
+            ai: Ai::Idle,
+            news: None,
+        };
+        super::on_console(async |console| session.run(console).await).await
+    }
+
+    fn lineup(&self) -> anyhow::Result<Lineup<Match>> {
+        let rules = self.rules.rules()?;
+        let target = self.target.unwrap_or(rules.game.default_target());
+        let mut entrants =
+            vec![Entrant::new(0, t("You", "나").parse()?, PlayerKind::Person, Setup::new(target))];
+        if let Some(level) = self.ai {
+            let name = format!("AI ({})", words::level(level)).parse()?;
+            entrants.push(Entrant::new(
+                1,
+                name,
+                PlayerKind::Ai,
+                Setup::new(self.ai_target.unwrap_or(target)),
+            ));
+        }
+        let seating = self.ai.map_or(Seating::One, |_| Seating::Two);
+        let lineup = Lineup::new(0, RecordId::from_bits(0), seating, rules, entrants);
+        lineup.check()?;
+        Ok(lineup)
+    }
+}
+
+struct Session {
+    lineup: Lineup<Match>,
+    view: View,
+    level: Option<Level>,
+    dice: Dice,
+    began: Instant,
+    ai: Ai,
+    news: Option<String>,
+}
+
+enum Ai {
+    Idle,
+    Thinking(JoinHandle<Option<MatchCommand>>),
+    Aiming(MatchCommand, Instant),
+}
+
+impl Session {
+    async fn run(mut self, console: &mut Console) -> anyhow::Result<()> {
+        loop {
+            self.view.advance();
+            if !self.view.is_rolling() {
+                self.keep_time();
+                self.let_ai_play().await?;
+            }
+            console.draw(|frame| table::draw(frame, &self.view, self.surround()))?;
+            match console.key(self.view.is_rolling()).await? {
+                Some(Key { code: KeyCode::Char('q'), .. }) => return Ok(()),
+                Some(key) => self.press(key),
+                None => {}
+            }
+        }
+    }
+
+    fn surround(&self) -> Surround<'_> {
+        let keys = match self.level {
+            _ if self.view.game().is_over() => {
+                t("N New game  Q Quit  ? Help", "N 새 게임  Q 끝내기  ? 도움말")
+            }
+            None => t(
+                "←→ ,. [] Aim  ↑↓ Power  WASD Tip  Space Shoot  R Retry  Q Quit  ? Help",
+                "←→ ,. [] 조준  ↑↓ 힘  WASD 당점  Space 치기  R 다시 치기  Q 끝내기  ? 도움말",
+            ),
+            Some(_) => t(
+                "←→ ,. [] Aim  ↑↓ Power  WASD Tip  X Stroke  Space Shoot  Q Quit  ? Help",
+                "←→ ,. [] 조준  ↑↓ 힘  WASD 당점  X 치는 방법  Space 치기  Q 끝내기  ? 도움말",
+            ),
+        };
+        Surround {
+            lineup: &self.lineup,
+            own_seat: Some(OWN_SEAT),
+            now_ms: Some(self.now_ms()),
+            corner: t("Practice", "연습").to_owned(),
+            keys,
+            notes: self.news.as_deref().map(Line::from).into_iter().collect(),
+        }
+    }
+
+    fn press(&mut self, key: Key) {
+        let own_turn =
+            self.view.game().position.turn.filter(|turn| turn.seat == OWN_SEAT).map(|turn| turn.number);
+        match (key.code, own_turn) {
+            (KeyCode::Char('n'), _) => {
+                self.view.reset(Match::start(&self.lineup, self.now_ms()));
+                (self.ai, self.news) = (Ai::Idle, None);
+            }
+            (KeyCode::Char('r'), _) if self.level.is_none() => {
+                self.view.retry();
+                // The restored turn gets its whole time again.
+                let mut game = self.view.game().clone();
+                game.notice(self.now_ms(), carom_shared::game::Notice::Reloaded);
+                self.view.follow(game);
+            }
+            (KeyCode::Char('o'), Some(turn)) if !self.view.is_rolling() => {
+                self.obey(OWN_SEAT, MatchCommand::Pass { turn })
+            }
+            _ => {
+                if let Some((shot, turn)) = self.view.press(key, own_turn.is_some()).zip(own_turn) {
+                    self.obey(OWN_SEAT, MatchCommand::Shoot { turn, shot });
+                }
+            }
+        }
+    }
+
+    /// Opens the turn after a skipped shot, and ends one whose time is up.
+    fn keep_time(&mut self) {
+        let moment = self.moment();
+        self.apply(moment, self.view.game().hurry(moment));
+        self.apply(moment, self.view.game().wake(moment));
+    }
+
+    async fn let_ai_play(&mut self) -> anyhow::Result<()> {
+        let level = self.level.filter(|_| self.view.game().awaits_from_ms(AI_SEAT).is_some());
+        match (&mut self.ai, level) {
+            (_, None) => self.ai = Ai::Idle,
+            (Ai::Idle, Some(level)) => {
+                let (game, mut dice) = (self.view.game().clone(), Dice::new(self.dice.bits()));
+                self.ai =
+                    Ai::Thinking(tokio::task::spawn_blocking(move || game.think(AI_SEAT, level, &mut dice)));
+            }
+            (Ai::Thinking(thought), _) if thought.is_finished() => {
+                let command = thought.await?.context("the AI has no shot to play")?;
+                if let MatchCommand::Shoot { shot, .. } = command {
+                    self.view.others_cue = Some(shot);
+                }
+                self.ai = Ai::Aiming(command, Instant::now());
+            }
+            (&mut Ai::Aiming(command, since), _) if since.elapsed() >= AI_AIMING => {
+                self.ai = Ai::Idle;
+                self.obey(AI_SEAT, command);
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn obey(&mut self, seat: Seat, command: MatchCommand) {
+        let moment = self.moment();
+        match self.view.game().decide(moment, Actor { seat, is_person: seat == OWN_SEAT }, &command) {
+            Ok(events) => self.apply(moment, events),
+            Err(refusal) => self.news = Some(refusal.message),
+        }
+    }
+
+    fn apply(&mut self, moment: Moment, events: Vec<MatchEvent>) {
+        for event in events {
+            if let MatchEvent::Shot(played) = &event {
+                self.view.show(played);
+            }
+            self.news = words::news(&self.lineup, &event);
+            let mut game = self.view.game().clone();
+            game.apply(moment.now_ms, &event);
+            self.view.follow(game);
+        }
+    }
+
+    fn moment(&mut self) -> Moment {
+        Moment { now_ms: self.now_ms(), random_bits: self.dice.bits().into() }
+    }
+
+    fn now_ms(&self) -> u64 {
+        self.began.elapsed().as_millis() as u64
+    }
+}

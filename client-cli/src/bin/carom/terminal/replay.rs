@@ -1,0 +1,157 @@
+//! `carom replay`.
+
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, anyhow, ensure};
+use carom_shared::carom::{Match, MatchEvent, Played};
+use carom_shared::game::Game;
+use carom_shared::record::{self, Header};
+use carom_shared::room::{Change, Play, RecordId};
+use clap::Args;
+use ratatui::crossterm::event::KeyCode;
+use ratatui::text::Line;
+
+use super::LanguageFlag;
+use super::console::Console;
+use super::table::{self, Surround, View};
+use super::words::{t, tr};
+use crate::flags::ServerFlags;
+use crate::input::{Lines, without_line_number};
+use crate::offline::{MAX_RECORD_LINE_BYTES, next_record_line};
+
+/// Between two shots that play by themselves, to read the verdict.
+const PAUSE: Duration = Duration::from_millis(1500);
+
+/// Show a finished match in the terminal, shot by shot
+#[derive(Debug, Args)]
+#[command(after_help = "Examples:
+  carom replay match.jsonl
+  carom replay https://carom.example/m/5f0c1d2e3a4b5c6d7e8f9a0b1c2d3e4f")]
+pub(crate) struct Replay {
+    /// A record's file, a match's replay link, or its id on the server
+    record: PathBuf,
+    #[command(flatten)]
+    language: LanguageFlag,
+    #[command(flatten)]
+    server: ServerFlags,
+}
+
+impl Replay {
+    pub(crate) async fn run(self) -> anyhow::Result<()> {
+        self.language.apply();
+        let text = self.record.to_string_lossy();
+        let (address, id) =
+            text.rsplit_once("/m/").map_or((None, &*text), |(address, id)| (Some(address), id));
+        let id = id.trim_end_matches('/').parse::<RecordId>().ok();
+        let lines = match id.filter(|_| !self.record.exists()) {
+            Some(id) => {
+                let server = address.map_or_else(|| Ok(self.server.server()), str::parse)?;
+                let record = std::io::Cursor::new(server.record(id).await?);
+                Lines::new(record, "the record".to_owned(), MAX_RECORD_LINE_BYTES)
+            }
+            None => Lines::open(&self.record, MAX_RECORD_LINE_BYTES)?,
+        };
+        let film = Film::read(lines)?;
+        super::on_console(async |console| film.show(console).await).await
+    }
+}
+
+struct Film {
+    /// Each with the match before it.
+    shots: Vec<(Match, Played)>,
+    end: Play<Match>,
+}
+
+impl Film {
+    fn read(mut lines: Lines) -> anyhow::Result<Self> {
+        let placed =
+            |lines: &Lines, error| anyhow!("line {}: {}", lines.number(), without_line_number(error));
+        let header = next_record_line(&mut lines)?.context("the record is empty")?;
+        let kind = Header::read(&header).map_err(|error| placed(&lines, error))?.kind;
+        ensure!(kind == Match::KIND, "the record is of {kind:?}, which the terminal cannot show");
+        let (mut replay, mut shots) = (record::Replay::<Match>::default(), Vec::new());
+        while let Some(line) = next_record_line(&mut lines)? {
+            let event = record::Replay::read(&line).map_err(|error| placed(&lines, error))?;
+            let before = replay.state().and_then(|state| state.game()).cloned();
+            replay.step(&event).map_err(|error| placed(&lines, error))?;
+            if let (Some(before), Change::Game(MatchEvent::Shot(played))) = (before, event.change) {
+                shots.push((before, *played));
+            }
+        }
+        Ok(Self { shots, end: replay.finish()?.play.context("the record holds no match")? })
+    }
+
+    fn before(&self, index: usize) -> Match {
+        self.shots.get(index).map_or(&self.end.game, |(before, _)| before).clone()
+    }
+
+    async fn show(&self, console: &mut Console) -> anyhow::Result<()> {
+        let (mut view, count) = (View::new(self.before(0)), self.shots.len());
+        let (mut next, mut plays_all, mut still_since) = (0, false, Instant::now());
+        loop {
+            view.advance();
+            view.others_cue = self.shots.get(next).map(|(_, played)| played.shot);
+            if view.is_rolling() {
+                still_since = Instant::now();
+            }
+            console.draw(|frame| {
+                table::draw(frame, &view, self.surround(next - usize::from(view.is_rolling()), plays_all))
+            })?;
+            let key = console.key(view.is_rolling()).await?;
+            let seek = match key.map(|key| key.code) {
+                Some(KeyCode::Char('q')) => return Ok(()),
+                Some(KeyCode::Left) => Some(next.saturating_sub(1)),
+                Some(KeyCode::Right) => Some(count.min(next + usize::from(!view.is_rolling()))),
+                Some(KeyCode::Home) => Some(0),
+                Some(KeyCode::End) => Some(count),
+                _ => None,
+            };
+            if let Some(index) = seek {
+                (next, plays_all) = (index, false);
+                view.reset(self.before(next));
+            }
+            if let Some(key) = key {
+                plays_all ^= key.code == KeyCode::Char('a');
+                view.press(key, false);
+            }
+            let is_asked = key.is_some_and(|key| key.code == KeyCode::Char(' '));
+            let is_due = is_asked || plays_all && still_since.elapsed() >= PAUSE;
+            if let Some((_, played)) = self.shots.get(next).filter(|_| is_due) {
+                view.show(played);
+                next += 1;
+                view.follow(self.before(next));
+            }
+        }
+    }
+
+    fn surround(&self, index: usize, plays_all: bool) -> Surround<'_> {
+        let (number, count) = (self.shots.len().min(index + 1), self.shots.len());
+        let physics = self
+            .shots
+            .get(index)
+            .map(|(_, played)| played.physics)
+            .filter(|version| *version != Match::PHYSICS);
+        let note = physics.map(|version| {
+            tr!(
+                "Physics {version} played this shot, so its paths may differ. The result stands.",
+                "물리 엔진 {version}의 샷이라 경로가 다를 수 있습니다. 결과는 기록대로입니다."
+            )
+        });
+        Surround {
+            lineup: &self.end.lineup,
+            own_seat: None,
+            now_ms: None,
+            corner: tr!("Replay · Shot {number}/{count}", "다시 보기 · 샷 {number}/{count}"),
+            keys: if plays_all {
+                t("A Pause  ←→ Previous, next  Q Quit", "A 멈춤  ←→ 이전, 다음  Q 끝내기")
+            } else {
+                t(
+                    "Space Play  A Play all  ←→ Previous, next  Home End  Q Quit  ? Help",
+                    "Space 재생  A 이어 보기  ←→ 이전, 다음  Home End  Q 끝내기  ? 도움말",
+                )
+            },
+            notes: note.map(Line::from).into_iter().collect(),
+        }
+    }
+}

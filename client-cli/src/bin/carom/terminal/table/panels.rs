@@ -1,0 +1,186 @@
+//! The table and what stands around it: the turn, the cue, the verdict, the scores and the contacts.
+
+use carom_shared::carom::{Match, Shot, ShotInUnits};
+use carom_shared::game::{Game, Lineup};
+use carom_shared::room::Seat;
+use ratatui::Frame;
+use ratatui::layout::Rect;
+use ratatui::style::Stylize;
+use ratatui::text::{Line, Span};
+use unicode_width::UnicodeWidthStr;
+
+use super::cloth;
+use super::scene::Scene;
+use super::view::{Moment, View};
+use crate::output::counted;
+use crate::scoreboard::side_name;
+use crate::terminal::page::{self, fitted};
+use crate::terminal::words::{self, t, tr};
+
+const SIDEBAR_COLUMNS: u16 = 22;
+const WIDEST_SIDEBAR_COLUMNS: u16 = 34;
+/// The turn, the cue, the verdict and three rows of notes.
+const ROWS_BELOW: u16 = 6;
+
+/// What a screen adds to the match itself.
+pub(crate) struct Surround<'a> {
+    pub(crate) lineup: &'a Lineup<Match>,
+    pub(crate) own_seat: Option<Seat>,
+    /// Room time, if the clock is live.
+    pub(crate) now_ms: Option<u64>,
+    pub(crate) corner: String,
+    /// For when the balls stand still.
+    pub(crate) keys: &'a str,
+    /// The newest last.
+    pub(crate) notes: Vec<Line<'a>>,
+}
+
+pub(crate) fn draw(frame: &mut Frame<'_>, view: &View, surround: Surround<'_>) {
+    let keys = match view.moment {
+        Moment::Now => surround.keys,
+        Moment::Rolling { .. } => t("F Faster  Esc Skip  ? Help", "F 빠르게  Esc 건너뛰기  ? 도움말"),
+        Moment::Contact(_) => t(
+            "Tab Next  Shift+Tab Previous  Esc Back to the game",
+            "Tab 다음  Shift+Tab 이전  Esc 경기로 돌아가기",
+        ),
+    };
+    let game = view.shown_game();
+    let body = page::frame(frame, &words::rules(&game.rules), &surround.corner, keys);
+    let (columns, rows) = cloth::size(body.width - SIDEBAR_COLUMNS, body.height - ROWS_BELOW);
+    let sidebar_columns = (body.width - columns).min(WIDEST_SIDEBAR_COLUMNS);
+    let table = Rect::new(0, body.y, columns, rows);
+    let is_own_turn = game.position.turn.is_some_and(|turn| Some(turn.seat) == surround.own_seat);
+    let cue = if is_own_turn { Some(view.cue) } else { view.others_cue };
+    cloth::draw(frame.buffer_mut(), table, &Scene::of(view, cue));
+
+    let mut sidebar = scoreboard(game, surround.lineup, sidebar_columns.into());
+    sidebar.extend(contact_list(view, usize::from(rows).saturating_sub(sidebar.len())));
+    page::lines(frame, Rect { x: table.right(), width: sidebar_columns, ..table }, sidebar);
+
+    let below = Rect::new(1, table.bottom(), body.width - 1, body.bottom() - table.bottom());
+    let last = view.last.as_ref();
+    let cue = last.filter(|_| view.moment != Moment::Now).map(|last| last.shot).or(cue);
+    let verdict = match last.map(|last| last.verdict) {
+        _ if view.is_rolling() => Line::from(if view.is_fast { "»»»" } else { "»" }),
+        Some(verdict) if verdict.scored => Line::from(words::verdict(&verdict)).green().bold(),
+        Some(verdict) => Line::from(words::verdict(&verdict)).red().bold(),
+        None => Line::default(),
+    };
+    let lines = [turn_line(view, &surround), cue.map(cue_line).unwrap_or_default(), verdict];
+    let hidden = surround.notes.len().saturating_sub(usize::from(below.height) - lines.len());
+    page::lines(frame, below, lines.into_iter().chain(surround.notes.into_iter().skip(hidden)));
+}
+
+fn turn_line(view: &View, surround: &Surround<'_>) -> Line<'static> {
+    let game = view.shown_game();
+    let Some(turn) = game.position.turn else { return Line::from(result(game, surround)).bold().yellow() };
+    let name = words::seat_name(surround.lineup, turn.seat).to_owned();
+    let who = match Some(turn.seat) == surround.own_seat {
+        _ if view.is_rolling() => {
+            return Line::from(vec![cloth::mark(turn.cue_ball), " ".into(), name.into()]);
+        }
+        true => t("Your turn", "내 차례").bold().yellow(),
+        false => tr!("{name} to shoot", "{name} 차례").bold(),
+    };
+    let mut spans = vec![cloth::mark(turn.cue_ball), " ".into(), who];
+    if let Some((limit_s, now_ms)) = game.rules.clock_s.zip(surround.now_ms) {
+        let left_s =
+            game.deadline_ms().map(|at_ms| at_ms.saturating_sub(now_ms).div_ceil(1000).min(limit_s.into()));
+        spans.push(match left_s {
+            Some(left_s @ ..=10) => tr!("  {left_s} s", "  {left_s}초").red().bold(),
+            Some(left_s) => tr!("  {left_s} s", "  {left_s}초").into(),
+            None => t("  Clock stopped", "  시간 멈춤").into(),
+        });
+    }
+    spans.extend(turn.opening.then(|| t("  Opening: far red first", "  초구: 먼 빨간 공부터").dim()));
+    spans.extend(turn.finishing.then(|| t("  Finishing: three cushions", "  마무리: 3쿠션").dim()));
+    Line::from(spans)
+}
+
+fn result(game: &Match, surround: &Surround<'_>) -> String {
+    let own_side = surround.own_seat.map(|seat| game.position.seating.side_of(seat));
+    match (game.outcome().winner, &game.position.sides[..]) {
+        (None, _) => tr!("The match is over", "경기 종료"),
+        (Some(_), [alone]) => {
+            let (count, innings) = (alone.innings, counted(alone.innings.into(), "inning"));
+            tr!("Target reached in {innings}!", "{count}이닝 만에 다 쳤습니다!")
+        }
+        (winner, _) if winner == own_side => tr!("You win!", "이겼습니다!"),
+        (Some(side), _) => {
+            let name = side_name(surround.lineup, side);
+            tr!("Winner: {name}", "{name} 승리")
+        }
+    }
+}
+
+fn cue_line(shot: Shot) -> Line<'static> {
+    let ShotInUnits { aim_deg, power_pct, side, top, stroke } = shot.into();
+    let filled = (power_pct / 10.0).round() as usize;
+    let gauge = "█".repeat(filled) + &"░".repeat(10 - filled);
+    let parts = [
+        (t("Aim ", "조준 "), format!("{aim_deg:.2}°")),
+        (t("  Power ", "  힘 "), format!("{gauge} {power_pct:.0} %")),
+        (t("  Side ", "  회전 "), format!("{side:+.2}")),
+        (t("  Top ", "  상하 "), format!("{top:+.2}")),
+        (t("  Stroke ", "  "), words::stroke(stroke).to_owned()),
+    ];
+    parts.into_iter().flat_map(|(label, value)| [label.dim(), Span::from(value)]).collect()
+}
+
+fn scoreboard(game: &Match, lineup: &Lineup<Match>, columns: usize) -> Vec<Line<'static>> {
+    let position = &game.position;
+    let mut lines = Vec::new();
+    for (side, index) in position.sides.iter().zip(0..4) {
+        let is_shooting = position.turn.is_some_and(|turn| position.seating.side_of(turn.seat) == index);
+        let marker = match side.out_on_turn {
+            Some(_) => '×',
+            None if is_shooting => '>',
+            None => ' ',
+        };
+        let finishing = if side.finishing_shots_left > 0 {
+            format!("+{}", side.finishing_shots_left)
+        } else {
+            String::new()
+        };
+        let score = format!(" {}/{}{finishing}", side.score, side.target);
+        let name = fitted(&side_name(lineup, index), columns.saturating_sub(score.width() + 2));
+        let line = Line::from(format!(" {marker}{name}{score}")).bold();
+        lines.push(if is_shooting { line.yellow() } else { line });
+        let (innings, average, run, high_run, fouls) =
+            (side.innings, side.average(), side.run, side.high_run, side.fouls);
+        lines.push(
+            Line::from(tr!("  Inn {innings}  Avg {average:.3}", "  이닝 {innings}  에버 {average:.3}")).dim(),
+        );
+        // Four sides must leave room for the contact list.
+        if position.sides.len() <= 2 || columns > SIDEBAR_COLUMNS.into() {
+            lines.push(
+                Line::from(tr!(
+                    "  Run {run} High {high_run} Foul {fouls}",
+                    "  연속{run} 하이런{high_run} 반칙{fouls}"
+                ))
+                .dim(),
+            );
+        }
+    }
+    lines
+}
+
+fn contact_list(view: &View, rows: usize) -> Vec<Line<'static>> {
+    let Some(last) = &view.last else { return Vec::new() };
+    let (contacts, rows) = (view.contacts(), rows.saturating_sub(2));
+    let in_sight = match view.moment {
+        Moment::Now => last.scoring_contact.map_or(0, |index| index + 1),
+        Moment::Rolling { .. } => contacts.len(),
+        Moment::Contact(index) => index + 1,
+    };
+    let listed = contacts.iter().enumerate().skip(in_sight.saturating_sub(rows)).map(|(index, contact)| {
+        let is_point = last.scoring_contact == Some(index) && !view.is_rolling();
+        let (time, with) =
+            (format!("{}{:5.2} ", if is_point { '*' } else { ' ' }, contact.t_s), words::touch(contact.with));
+        let line = Line::from(vec![time.into(), cloth::mark(contact.ball), " ".into(), with.into()]);
+        let line = if is_point { line.green().bold() } else { line };
+        if view.moment == Moment::Contact(index) { line.reversed() } else { line }
+    });
+    let heading = Line::from(vec![t("  Contact list", "  접촉 순서").bold(), " Tab".dim()]);
+    [Line::default(), heading].into_iter().chain(listed).collect()
+}

@@ -1,0 +1,203 @@
+//! How the player holds the cue, and which moment of the match is shown.
+
+use std::time::Instant;
+
+use carom_shared::carom::physics::{self, Contact, Run};
+use carom_shared::carom::{Ball, Judge, Match, Played, Shot, Stroke, Verdict};
+use ratatui::crossterm::event::KeyCode;
+
+use crate::terminal::keys::Key;
+use crate::terminal::page::cycled;
+
+const FIRST_POWER_PERMILLE: i64 = 450;
+const FAST_SPEED: f64 = 3.0;
+
+pub(crate) struct View {
+    game: Match,
+    /// The player's own cue.
+    pub(crate) cue: Shot,
+    /// How the shooter holds the cue, if that is someone else and is known.
+    pub(crate) others_cue: Option<Shot>,
+    pub(super) last: Option<Shown>,
+    pub(super) moment: Moment,
+    pub(super) shows_preview: bool,
+    pub(super) is_cue_view: bool,
+    pub(super) is_fast: bool,
+}
+
+pub(super) struct Shown {
+    pub(super) before: Match,
+    pub(super) cue_ball: Ball,
+    pub(super) shot: Shot,
+    pub(super) run: Run,
+    pub(super) verdict: Verdict,
+    /// The index of the contact that completed a score.
+    pub(super) scoring_contact: Option<usize>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Moment {
+    /// The match as it stands.
+    Now,
+    /// The last shot's first showing, whose result nothing may give away.
+    Rolling { t_s: f64, as_of: Instant },
+    /// A row of the last shot's contact list.
+    Contact(usize),
+}
+
+impl View {
+    pub(crate) fn new(game: Match) -> Self {
+        Self {
+            cue: first_idea(&game, FIRST_POWER_PERMILLE),
+            game,
+            others_cue: None,
+            last: None,
+            moment: Moment::Now,
+            shows_preview: true,
+            is_cue_view: false,
+            is_fast: false,
+        }
+    }
+
+    pub(crate) fn game(&self) -> &Match {
+        &self.game
+    }
+
+    /// The match as the player may know it so far.
+    pub(super) fn shown_game(&self) -> &Match {
+        self.last.as_ref().filter(|_| self.is_rolling()).map_or(&self.game, |last| &last.before)
+    }
+
+    /// Takes the match's next state. A new turn keeps only the power.
+    pub(crate) fn follow(&mut self, game: Match) {
+        let number = |game: &Match| game.position.turn.map(|turn| turn.number);
+        if number(&game) != number(&self.game) {
+            (self.cue, self.others_cue) = (first_idea(&game, self.cue.power_permille()), None);
+        }
+        self.game = game;
+    }
+
+    /// Jumps to a state that the last shot did not lead to.
+    pub(crate) fn reset(&mut self, game: Match) {
+        (self.last, self.moment, self.others_cue) = (None, Moment::Now, None);
+        self.cue = first_idea(&game, self.cue.power_permille());
+        self.game = game;
+    }
+
+    /// Goes back to before the last shot, with the cue as it was held.
+    pub(crate) fn retry(&mut self) {
+        if let Some(last) = self.last.take() {
+            self.reset(last.before);
+            self.cue = last.shot;
+        }
+    }
+
+    /// Starts to show a shot. Call it before following the match past that shot.
+    pub(crate) fn show(&mut self, &Played { cue_ball, shot, verdict, .. }: &Played) {
+        let run = physics::play(&self.game.position.layout, cue_ball, shot);
+        let scoring_contact = self.game.terms().filter(|_| verdict.scored).and_then(|terms| {
+            let mut judge = Judge::new(terms);
+            run.contacts().iter().position(|contact| {
+                contact.ball == cue_ball && {
+                    judge.touch(contact.with);
+                    judge.verdict().scored
+                }
+            })
+        });
+        self.last = Some(Shown { before: self.game.clone(), cue_ball, shot, run, verdict, scoring_contact });
+        self.moment = Moment::Rolling { t_s: 0.0, as_of: Instant::now() };
+    }
+
+    pub(crate) fn is_rolling(&self) -> bool {
+        matches!(self.moment, Moment::Rolling { .. })
+    }
+
+    /// Lets the balls roll on to the present.
+    pub(crate) fn advance(&mut self) {
+        if let (Moment::Rolling { t_s, as_of }, Some(last)) = (self.moment, &self.last) {
+            let now = Instant::now();
+            let t_s = t_s + (now - as_of).as_secs_f64() * if self.is_fast { FAST_SPEED } else { 1.0 };
+            self.moment =
+                if t_s < last.run.duration_s() { Moment::Rolling { t_s, as_of: now } } else { Moment::Now };
+        }
+    }
+
+    /// The last shot's contacts, as far as they have been shown.
+    pub(super) fn contacts(&self) -> &[Contact] {
+        let contacts = self.last.as_ref().map_or(&[][..], |last| last.run.contacts());
+        match self.moment {
+            Moment::Rolling { t_s, .. } => {
+                &contacts[..contacts.partition_point(|contact| contact.t_s <= t_s)]
+            }
+            _ => contacts,
+        }
+    }
+
+    /// Acts on the table's keys, and gives the shot if the player has just played one.
+    pub(crate) fn press(&mut self, key: Key, is_own_turn: bool) -> Option<Shot> {
+        match key.code {
+            KeyCode::Char('p') => self.shows_preview ^= true,
+            KeyCode::Char('v') => self.is_cue_view ^= true,
+            KeyCode::Char('f') => self.is_fast ^= true,
+            KeyCode::Esc => self.moment = Moment::Now,
+            KeyCode::Tab | KeyCode::BackTab => self.step_through_contacts(key.code == KeyCode::Tab),
+            _ if !is_own_turn || self.is_rolling() => {}
+            // Nobody shoots at a table that they cannot see.
+            KeyCode::Char(' ') if self.moment == Moment::Now => return Some(self.cue),
+            _ => (self.cue, self.moment) = (adjusted(self.cue, key), Moment::Now),
+        }
+        None
+    }
+
+    fn step_through_contacts(&mut self, is_forward: bool) {
+        let count = self.last.as_ref().map_or(0, |last| last.run.contacts().len());
+        let index = match (self.moment, is_forward) {
+            (Moment::Contact(index), true) => Some(index + 1),
+            (Moment::Contact(index), false) => index.checked_sub(1),
+            (_, true) => Some(0),
+            (_, false) => count.checked_sub(1),
+        };
+        self.moment = index.filter(|index| *index < count).map_or(Moment::Now, Moment::Contact);
+    }
+}
+
+fn adjusted(cue: Shot, key: Key) -> Shot {
+    let (mut aim_mdeg, mut power_permille) = (cue.aim_mdeg(), cue.power_permille());
+    let (mut side_pct, mut top_pct, mut stroke) = (cue.side_pct(), cue.top_pct(), cue.stroke());
+    let arrow_mdeg = if key.is_shifted { 50 } else { 500 };
+    match key.code {
+        KeyCode::Left => aim_mdeg += arrow_mdeg,
+        KeyCode::Right => aim_mdeg -= arrow_mdeg,
+        KeyCode::Char(',') => aim_mdeg += 100,
+        KeyCode::Char('.') => aim_mdeg -= 100,
+        KeyCode::Char('[') => aim_mdeg += 50,
+        KeyCode::Char(']') => aim_mdeg -= 50,
+        KeyCode::Up => power_permille += 50,
+        KeyCode::Down => power_permille -= 50,
+        KeyCode::Char('w') => top_pct += 10,
+        KeyCode::Char('s') => top_pct -= 10,
+        KeyCode::Char('a') => side_pct -= 10,
+        KeyCode::Char('d') => side_pct += 10,
+        KeyCode::Char('c') => (side_pct, top_pct) = (0, 0),
+        KeyCode::Char('x') => stroke = cycled(&[Stroke::Normal, Stroke::Punch, Stroke::Push], stroke, 1),
+        _ => {}
+    }
+    Shot::nearest(aim_mdeg, power_permille, side_pct, top_pct, stroke)
+}
+
+/// A plain shot at the far red for an opening, and otherwise at the nearer object ball.
+fn first_idea(game: &Match, power_permille: i64) -> Shot {
+    let (places, discipline) = (game.position.layout.balls_mm(), game.rules.game);
+    let way_mm = game.position.turn.and_then(|turn| {
+        let [x, y] = places.get(turn.cue_ball)?;
+        let balls = if turn.opening {
+            [discipline.opening_ball(); 2]
+        } else {
+            discipline.object_balls(turn.cue_ball)
+        };
+        let ways_mm = balls.into_iter().filter_map(|ball| places.get(ball)).map(|to| (to[0] - x, to[1] - y));
+        ways_mm.min_by(|a, b| a.0.hypot(a.1).total_cmp(&b.0.hypot(b.1)))
+    });
+    let aim_mdeg = way_mm.map_or(0.0, |(x, y)| y.atan2(x).to_degrees() * 1000.0);
+    Shot::nearest(aim_mdeg.round() as i64, power_permille, 0, 0, Stroke::Normal)
+}

@@ -1,0 +1,141 @@
+//! The player's language, and the game's terms in it. They follow the browser's.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use carom_shared::carom::{
+    Ball, Cushion, Discipline, Foul, Match, MatchEvent, Reason, Rules, Stroke, Table, Touch, Verdict,
+};
+use carom_shared::game::{Forfeit, Lineup};
+use carom_shared::room::{Level, Seat, Seating};
+
+static IS_KOREAN: AtomicBool = AtomicBool::new(false);
+
+pub(super) fn is_korean() -> bool {
+    IS_KOREAN.load(Ordering::Relaxed)
+}
+
+pub(super) fn set_korean(is_korean: bool) {
+    IS_KOREAN.store(is_korean, Ordering::Relaxed);
+}
+
+pub(super) fn t<T>(english: T, korean: T) -> T {
+    if is_korean() { korean } else { english }
+}
+
+/// Like [`t`], for two format strings.
+macro_rules! tr {
+    ($english:literal, $korean:literal $(,)?) => {
+        if $crate::terminal::words::is_korean() { format!($korean) } else { format!($english) }
+    };
+}
+pub(super) use tr;
+
+pub(super) fn verdict(verdict: &Verdict) -> String {
+    let (made, needed) = verdict.cushions.map_or((0, 0), |count| (count.made, count.needed));
+    let cushions = crate::output::counted(needed.into(), "cushion");
+    let text = match (verdict.reason, verdict.foul) {
+        (None, _) => tr!("Scored!", "득점!"),
+        (_, Some(Foul::Opening)) => {
+            tr!("Foul: the opening must hit the far red first.", "반칙: 초구는 먼 빨간 공부터 맞혀야 합니다.")
+        }
+        (Some(Reason::Foul), _) => tr!("Foul: touched the other cue ball.", "반칙: 상대 공을 맞혔습니다."),
+        (Some(Reason::NothingHit), _) => tr!("Miss: nothing hit.", "실패: 목적구를 못 맞혔습니다."),
+        (Some(Reason::OneBall), _) => tr!("Miss: one ball only.", "실패: 하나만 맞혔습니다."),
+        (Some(Reason::SameBallTwice), _) => {
+            tr!("Miss: the same ball twice.", "실패: 같은 공을 두 번 맞혔습니다.")
+        }
+        (Some(Reason::TooFewCushions), _) => {
+            tr!("Miss: {made} of {cushions}.", "실패: 쿠션 {needed}번 중 {made}번.")
+        }
+        (Some(Reason::TooFewCushionsFirst), _) => {
+            tr!("Miss: {made} of {cushions} first.", "실패: 가락 {needed}번 중 {made}번.")
+        }
+        _ => tr!("Miss.", "실패."),
+    };
+    match verdict.near_miss_mm.map(|gap_mm| gap_mm.max(0.1)) {
+        Some(gap_mm) => tr!("{text} Just {gap_mm:.1} mm away.", "{text} {gap_mm:.1} mm 차이!"),
+        None => text,
+    }
+}
+
+/// What the table itself does not show of an event.
+pub(super) fn news(lineup: &Lineup<Match>, event: &MatchEvent) -> Option<String> {
+    let (MatchEvent::Passed { seat, .. } | MatchEvent::Out { seat, .. }) = event else { return None };
+    let name = seat_name(lineup, *seat);
+    Some(match event {
+        MatchEvent::Passed { timed_out: true, .. } => {
+            tr!("{name} ran out of time.", "{name} 님의 시간이 다 됐습니다.")
+        }
+        MatchEvent::Passed { .. } => tr!("{name} passed.", "{name} 님이 차례를 넘겼습니다."),
+        MatchEvent::Out { cause: Forfeit::Resigned, .. } => {
+            tr!("{name} resigned.", "{name} 님이 기권했습니다.")
+        }
+        _ => tr!("{name} forfeited.", "{name} 님이 기권 처리됐습니다."),
+    })
+}
+
+pub(super) fn seat_name(lineup: &Lineup<Match>, seat: Seat) -> &str {
+    lineup.entrants.get(usize::from(seat)).map_or("", |entrant| entrant.name.as_str())
+}
+
+pub(super) fn touch(touch: Touch) -> &'static str {
+    match touch {
+        Touch::Ball(Ball::White) => t("White", "흰 공"),
+        Touch::Ball(Ball::Yellow) => t("Yellow", "노란 공"),
+        Touch::Ball(Ball::Red1) => t("Red 1", "빨간 공 1"),
+        Touch::Ball(Ball::Red2) => t("Red 2", "빨간 공 2"),
+        Touch::Cushion(Cushion::Near) => t("Near cushion", "가까운 쿠션"),
+        Touch::Cushion(Cushion::Far) => t("Far cushion", "먼 쿠션"),
+        Touch::Cushion(Cushion::Left) => t("Left cushion", "왼쪽 쿠션"),
+        Touch::Cushion(Cushion::Right) => t("Right cushion", "오른쪽 쿠션"),
+    }
+}
+
+pub(super) fn stroke(stroke: Stroke) -> &'static str {
+    match stroke {
+        Stroke::Punch => t("Punch", "끊어치기"),
+        Stroke::Push => t("Push", "밀어치기"),
+        _ => t("Normal", "보통"),
+    }
+}
+
+pub(super) fn level(level: Level) -> &'static str {
+    match level {
+        Level::Easy => t("Easy", "쉬움"),
+        Level::Hard => t("Hard", "어려움"),
+        Level::Max => t("Max", "최강"),
+        _ => t("Normal", "보통"),
+    }
+}
+
+pub(super) fn game(game: Discipline) -> &'static str {
+    if game == Discipline::FourBall { t("Four-ball", "4구") } else { t("Three-cushion", "3쿠션") }
+}
+
+pub(super) fn table(table: Table) -> &'static str {
+    if table == Table::Medium { t("Medium table", "중대") } else { t("Match table", "대대") }
+}
+
+pub(super) fn seating(seating: Seating) -> &'static str {
+    match seating {
+        Seating::One => t("Solo", "혼자"),
+        Seating::Three => t("Three", "3인"),
+        Seating::Four => t("Four", "4인"),
+        Seating::TwoVsTwo => t("2 v 2", "2 대 2"),
+        _ => t("1 v 1", "1 대 1"),
+    }
+}
+
+pub(super) fn switch(is_on: bool) -> &'static str {
+    if is_on { t("On", "켬") } else { t("Off", "끔") }
+}
+
+/// The game, and the options that change what scores.
+pub(super) fn rules(rules: &Rules) -> String {
+    let Rules { required_cushions: cushions, garak, .. } = *rules;
+    let options = [
+        (cushions > 0).then(|| tr!(" · Required cushions {cushions}", " · 필수 쿠션 {cushions}")),
+        (garak > 0).then(|| tr!(" · Garak {garak}", " · 가락 {garak}")),
+    ];
+    game(rules.game).to_owned() + &options.into_iter().flatten().collect::<String>()
+}
