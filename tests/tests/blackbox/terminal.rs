@@ -104,7 +104,7 @@ async fn a_signal_restores_the_terminal() {
         terminal.shows("Your turn").await;
         assert!(!terminal.is_restored());
         terminal.signal(signal).await;
-        assert_ne!(terminal.exit_code().await, 0);
+        assert_eq!(terminal.exit_code().await, 130);
         assert!(terminal.is_restored(), "{signal}");
     }
 }

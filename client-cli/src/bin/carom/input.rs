@@ -6,7 +6,7 @@ use std::io::{self, BufRead, BufReader, Read};
 use std::marker::PhantomData;
 use std::path::Path;
 
-use anyhow::Context;
+use anyhow::{Context, anyhow};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use serde::de::value::MapAccessDeserializer;
 use serde::de::{MapAccess, Visitor};
@@ -140,4 +140,8 @@ pub(crate) fn is_stdin(path: &Path) -> bool {
 /// serde_json places an error in "line 1" of the one line that it was given, which would mislead.
 pub(crate) fn without_line_number(cause: impl ToString) -> String {
     cause.to_string().replace(" at line 1 column ", " at column ")
+}
+
+pub(crate) fn at_line(lines: &Lines, error: impl ToString) -> anyhow::Error {
+    anyhow!("line {}: {}", lines.number(), without_line_number(error))
 }

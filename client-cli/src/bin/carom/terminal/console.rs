@@ -5,7 +5,7 @@ use std::mem::ManuallyDrop;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use anyhow::{Context, bail, ensure};
+use anyhow::{Context, ensure};
 use ratatui::backend::CrosstermBackend;
 use ratatui::buffer::Buffer;
 use ratatui::crossterm::event::{
@@ -21,6 +21,7 @@ use tokio::sync::mpsc;
 use super::help;
 use super::keys::{Input, Key};
 use super::words::{self, tr};
+use crate::failure::Interrupted;
 
 const LEAST_COLUMNS: u16 = 80;
 const LEAST_ROWS: u16 = 24;
@@ -103,7 +104,7 @@ impl Console {
     pub(super) async fn input(&mut self, is_moving: bool) -> anyhow::Result<Option<Input>> {
         let event = tokio::select! {
             biased;
-            Some(()) = self.signals.recv() => bail!("interrupted"),
+            Some(()) = self.signals.recv() => return Err(Interrupted.into()),
             Some(event) = self.events.recv() => event.context("cannot read the terminal")?,
             () = tokio::time::sleep(if is_moving { FRAME } else { IDLE_FRAME }) => return Ok(None),
         };

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, anyhow, ensure};
+use anyhow::{Context, ensure};
 use carom_shared::carom::{Match, MatchEvent, Played};
 use carom_shared::game::Game;
 use carom_shared::record::{self, Header};
@@ -17,7 +17,7 @@ use super::console::Console;
 use super::table::{self, Surround, View};
 use super::words::{t, tr};
 use crate::flags::ServerFlags;
-use crate::input::{Lines, without_line_number};
+use crate::input::{Lines, at_line};
 use crate::offline::{MAX_RECORD_LINE_BYTES, next_record_line};
 
 /// Between two shots that play by themselves, to read the verdict.
@@ -65,16 +65,14 @@ struct Film {
 
 impl Film {
     fn read(mut lines: Lines) -> anyhow::Result<Self> {
-        let placed =
-            |lines: &Lines, error| anyhow!("line {}: {}", lines.number(), without_line_number(error));
         let header = next_record_line(&mut lines)?.context("the record is empty")?;
-        let kind = Header::read(&header).map_err(|error| placed(&lines, error))?.kind;
+        let kind = Header::read(&header).map_err(|error| at_line(&lines, error))?.kind;
         ensure!(kind == Match::KIND, "the record is of {kind:?}, which the terminal cannot show");
         let (mut replay, mut shots) = (record::Replay::<Match>::default(), Vec::new());
         while let Some(line) = next_record_line(&mut lines)? {
-            let event = record::Replay::read(&line).map_err(|error| placed(&lines, error))?;
+            let event = record::Replay::read(&line).map_err(|error| at_line(&lines, error))?;
             let before = replay.state().and_then(|state| state.game()).cloned();
-            replay.step(&event).map_err(|error| placed(&lines, error))?;
+            replay.step(&event).map_err(|error| at_line(&lines, error))?;
             if let (Some(before), Change::Game(MatchEvent::Shot(played))) = (before, event.change) {
                 shots.push((before, *played));
             }

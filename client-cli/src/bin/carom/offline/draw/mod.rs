@@ -4,7 +4,7 @@ mod svg;
 
 use std::path::PathBuf;
 
-use anyhow::{Context, anyhow, bail, ensure};
+use anyhow::{Context, bail, ensure};
 use carom_shared::carom::{Match, MatchEvent, physics};
 use carom_shared::game::Game;
 use carom_shared::record::{Header, Replay};
@@ -14,7 +14,7 @@ use serde_json::Value;
 
 use super::request::Request;
 use super::verify::{MAX_LINE_BYTES, next_line};
-use crate::input::{Lines, without_line_number};
+use crate::input::{Lines, at_line};
 use crate::output::{self, counted};
 use svg::Picture;
 
@@ -84,8 +84,4 @@ impl Draw {
     fn too_few(&self, count: u64) -> String {
         format!("there is no shot {}: the file has {}", self.shot, counted(count, "shot"))
     }
-}
-
-fn at_line(lines: &Lines, error: impl ToString) -> anyhow::Error {
-    anyhow!("line {}: {}", lines.number(), without_line_number(error))
 }
