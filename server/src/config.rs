@@ -17,9 +17,17 @@ pub(crate) struct Config {
     #[arg(long, env = "CAROM_LISTEN", value_name = "ADDR", default_value = "127.0.0.1:8080")]
     pub(crate) listen: SocketAddr,
 
-    /// A SQLite file, or :memory: to keep nothing [default: carom/carom.db in the user's data folder]
-    #[arg(long, env = "CAROM_DATABASE", value_name = "PATH", hide_env_values = true)]
+    /// A SQLite file, a postgres:// URL to join a cluster, or :memory: to keep nothing [default: carom/carom.db in the user's data folder]
+    #[arg(long, env = "CAROM_DATABASE", value_name = "PATH|URL", hide_env_values = true)]
     pub(crate) database: Option<PathBuf>,
+
+    /// Where other nodes reach this one [default: the listening address]
+    #[arg(long, env = "CAROM_ADVERTISE", value_name = "URL", value_parser = node_address)]
+    pub(crate) advertise: Option<Url>,
+
+    /// Copies this SQLite file into the empty PostgreSQL --database, and exits
+    #[arg(long, env = "CAROM_IMPORT_SQLITE", value_name = "PATH")]
+    pub(crate) import_sqlite: Option<PathBuf>,
 
     /// The address at which players reach this server, for invitations
     #[arg(long, env = "CAROM_PUBLIC_URL", value_name = "URL", value_parser = web_address)]
@@ -95,6 +103,13 @@ fn web_address(text: &str) -> Result<Url, &'static str> {
 fn page_dir(text: &str) -> Result<PathBuf, &'static str> {
     let dir = Some(PathBuf::from(text)).filter(|dir| dir.join("index.html").is_file());
     dir.ok_or("it holds no index.html; scripts/build-page makes such a folder at web/dist")
+}
+
+fn node_address(text: &str) -> Result<Url, &'static str> {
+    web_address(text)
+        .ok()
+        .filter(|url| url.scheme() == "http")
+        .ok_or("expected an address such as http://10.0.0.5:8080")
 }
 
 fn ip_range(text: &str) -> Result<IpNet, &'static str> {

@@ -46,7 +46,12 @@ pub fn main() -> ExitCode {
 }
 
 fn run(config: &Config) -> anyhow::Result<()> {
-    pace::runtime()?.block_on(async { server::serve(config, stop_signal()?).await })
+    pace::runtime()?.block_on(async {
+        match &config.import_sqlite {
+            Some(file) => server::import(config, file).await,
+            None => server::serve(config, stop_signal()?).await,
+        }
+    })
 }
 
 fn start_log(as_json: bool) {

@@ -1,7 +1,8 @@
 //! Starting the server's parts, and stopping them in order.
 
 use std::net::SocketAddr;
-use std::time::Duration;
+use std::path::Path;
+use std::time::{Duration, Instant};
 
 use anyhow::Context;
 use metrics_exporter_prometheus::{PrometheusBuilder, PrometheusHandle};
@@ -10,19 +11,23 @@ use tokio::net::{TcpListener, TcpSocket};
 use crate::config::Config;
 use crate::hall::Hall;
 use crate::net::{self, Front};
-use crate::store::{self, now_unix_s};
+use crate::store::{self, Advertised, now_unix_s};
 use crate::{announce, limits};
 
 const HOUSEKEEPING_PERIOD: Duration = Duration::from_secs(30);
+const HANDOVER_TIME: Duration = Duration::from_millis(500);
 const COMMIT_BUCKETS_S: &[f64] = &[0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.25, 1.0, 5.0];
 /// Room for every client of a full server to reconnect at once.
 const BACKLOG: u32 = 8192;
 
 /// Serves until `stop` resolves, then lets the rooms finish the commands in hand.
 pub(crate) async fn serve(config: &Config, stop: impl Future<Output = ()>) -> anyhow::Result<()> {
-    let store = store::open(config.database.as_deref())?;
-    allow_open_files(config.max_sockets);
     let listener = listen(config.listen, "--listen")?;
+    let advertised =
+        config.advertise.as_ref().map_or(Advertised::Listening(listener.local_addr()?), Advertised::At);
+    let store = store::open(config.database.as_deref(), advertised).await?;
+    // A relayed socket takes two.
+    allow_open_files(config.max_sockets * if store.cluster().is_some() { 2 } else { 1 });
     let admin = config
         .admin_listen
         .map(|address| anyhow::Ok((listen(address, "--admin-listen")?, record_metrics()?)))
@@ -44,6 +49,7 @@ pub(crate) async fn serve(config: &Config, stop: impl Future<Output = ()>) -> an
     tokio::spawn(net::accept(listener, net::player_routes(config, front.clone()), front.clone()));
     tokio::select! {
         () = stop => {}
+        () = keep_lease(&front.hall) => {}
         () = keep_house(&front.hall, config.keep_days, prometheus) => {}
     }
 
@@ -52,12 +58,41 @@ pub(crate) async fn serve(config: &Config, stop: impl Future<Output = ()>) -> an
     front.sockets.close();
     let drain = async {
         front.hall.stop_rooms().await;
+        leave_cluster(&front.hall).await;
         front.sockets.wait().await;
     };
     if tokio::time::timeout(limits::DRAIN_TIME, drain).await.is_err() {
         tracing::warn!(sockets = front.sockets.len(), "some sockets did not close in time");
     }
     Ok(())
+}
+
+/// Copies a SQLite file into PostgreSQL.
+pub(crate) async fn import(config: &Config, file: &Path) -> anyhow::Result<()> {
+    let url = config.database.as_deref().and_then(store::postgres_url);
+    let (rooms, matches) =
+        store::import(file, url.context("--import-sqlite needs --database postgres://...")?).await?;
+    println!("Copied {rooms} rooms and {matches} finished matches.");
+    Ok(())
+}
+
+async fn keep_lease(hall: &Hall) {
+    match hall.store.cluster() {
+        Some(cluster) => cluster.keep_lease(async || hall.evict_rooms().await).await,
+        None => std::future::pending().await,
+    }
+}
+
+/// Commands in hand get a moment to finish. One that is later is fenced off, and its client asks again.
+async fn leave_cluster(hall: &Hall) {
+    let Some(cluster) = hall.store.cluster() else { return };
+    let began = Instant::now();
+    while hall.room_count() > 0 && began.elapsed() < HANDOVER_TIME {
+        tokio::time::sleep(HANDOVER_TIME / 50).await;
+    }
+    if let Err(error) = cluster.leave().await {
+        tracing::warn!(%error, "this node's rooms will be free only when its lease lapses");
+    }
 }
 
 fn listen(address: SocketAddr, flag: &str) -> anyhow::Result<TcpListener> {

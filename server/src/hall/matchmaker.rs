@@ -1,5 +1,6 @@
 //! Quick match. A queue is simply a waiting room with a free seat, so it is as durable as any room.
 //! One task serves the requests in turn, so that two who ask at once do not each make a room.
+//! Between nodes, a lock in the database does the same.
 
 use std::sync::{Arc, Weak};
 
@@ -58,6 +59,10 @@ async fn seat(
         return hall.visit(room, visitor).await;
     }
     let queue = with_game(visitor.hello.new_room_kind(), QueueOf(quick)).ok_or_else(task::unknown_game)??;
+    let _locked = match hall.store.cluster() {
+        Some(cluster) => Some(cluster.lock_queue(&queue).await?),
+        None => None,
+    };
     let mut waiting = hall.store.rooms(RoomFilter::Queue(queue), None).await?;
     waiting.sort_by_key(|room| std::cmp::Reverse(room.players.len()));
     for room in waiting {

@@ -1,23 +1,28 @@
 //! All the rooms in memory, and the way to each.
 
 mod matchmaker;
+mod relay;
+mod tenancy;
 
 use std::sync::Arc;
 
-use carom_shared::protocol::{self, Code, Entry, Hello, Refusal};
+use carom_shared::protocol::{self, Code, Encoding, Entry, Refusal};
 use carom_shared::room::{RoomCode, Token};
 use dashmap::DashMap;
 use tokio::sync::{Semaphore, mpsc, oneshot};
-use tracing::Instrument;
+use tokio_util::sync::CancellationToken;
 
 use self::matchmaker::Ticket;
-use crate::addresses::{Address, Addresses, Slot};
+pub(crate) use self::relay::{ANSWER_HEADER, Errand, KNOCK_HEADER};
+use self::tenancy::Tenancy;
+use crate::addresses::{Address, Addresses};
 use crate::config::Config;
 use crate::limits;
+use crate::link::Link;
 use crate::meters::Meters;
 use crate::secret::SecretHash;
 use crate::store::Store;
-use crate::task::{self, Input, Mailbox, Reply, Visitor};
+use crate::task::{self, Input, Mailbox, Visitor};
 use crate::thinker::Thinker;
 
 /// Tries for a room that is just leaving memory, or a code that is taken.
@@ -31,6 +36,8 @@ pub(crate) struct Hall {
     pub(crate) addresses: Addresses,
     rooms: DashMap<RoomCode, Mailbox>,
     free_rooms: Semaphore,
+    /// Ends the relays to other nodes' rooms.
+    stopping: CancellationToken,
     matchmaker: mpsc::Sender<Ticket>,
     password: Option<SecretHash>,
     public_url: Option<url::Url>,
@@ -48,6 +55,7 @@ impl Hall {
             addresses: Addresses::new(config),
             rooms: DashMap::new(),
             free_rooms: Semaphore::new(config.max_rooms as usize),
+            stopping: CancellationToken::new(),
             matchmaker,
             password: config.password.as_ref().map(|password| SecretHash::of(password.secret())),
             public_url: config.public_url.clone(),
@@ -79,21 +87,55 @@ impl Hall {
         }
     }
 
-    /// Hands a room an input that has a reply, loading the room if need be.
+    /// Runs an errand in a room: here, loading the room if need be, or at the node that owns it.
     pub(crate) async fn ask(
         self: &Arc<Self>,
         code: RoomCode,
-        input: impl Fn(Reply) -> Input,
+        errand: &Errand,
+        link: Option<&Link>,
     ) -> Result<Mailbox, Refusal> {
         for _ in 0..ATTEMPTS {
-            let (reply, answer) = oneshot::channel();
-            if let Some(mailbox) = self.deliver(code, input(reply)).await
-                && let Ok(answer) = answer.await
+            if let Some(cluster) = self.store.cluster().filter(|_| !self.rooms.contains_key(&code))
+                && let Some(peer) = cluster.locate(code).await?
             {
-                return answer.map(|()| mailbox);
+                return relay::run(peer, code, errand.clone(), link.cloned(), self.stopping.child_token())
+                    .await;
+            }
+            if let Some(mailbox) = self.ask_here(code, errand, link).await? {
+                return Ok(mailbox);
             }
         }
         Err(task::restarting())
+    }
+
+    /// None if the room left memory first, or is another node's.
+    pub(crate) async fn ask_here(
+        self: &Arc<Self>,
+        code: RoomCode,
+        errand: &Errand,
+        link: Option<&Link>,
+    ) -> Result<Option<Mailbox>, Refusal> {
+        // Without a lease, what is in memory may be a stale copy.
+        self.store.cluster().map(|cluster| cluster.node()).transpose()?;
+        let (reply, answer) = oneshot::channel();
+        let input = match (errand, link) {
+            (Errand::Enter { hello, .. }, Some(link)) => {
+                Input::Enter(Box::new(Visitor { hello: (**hello).clone(), link: link.clone() }), reply)
+            }
+            (Errand::Enter { .. }, None) => return Ok(None),
+            (Errand::Order(order), _) => Input::Order(*order, reply),
+            (Errand::Close, _) => Input::Close(reply),
+        };
+        let Some(mailbox) = self.deliver(code, input).await else { return Ok(None) };
+        answer.await.ok().map(|answer| answer.map(|()| mailbox)).transpose()
+    }
+
+    /// Why the store cannot be used just now, if it cannot.
+    pub(crate) fn trouble(&self) -> Option<String> {
+        match self.store.cluster() {
+            Some(cluster) => cluster.trouble().map(|error| error.0),
+            None => self.meters.failure(),
+        }
     }
 
     pub(crate) fn check_password(&self, given: Option<&str>) -> Result<(), Refusal> {
@@ -121,6 +163,12 @@ impl Hall {
     /// Each room finishes the command in hand, and then sends its clients away to come back later.
     pub(crate) async fn stop_rooms(&self) {
         self.free_rooms.close();
+        self.stopping.cancel();
+        self.evict_rooms().await;
+    }
+
+    /// The same, but rooms may be loaded again.
+    pub(crate) async fn evict_rooms(&self) {
         let mailboxes: Vec<Mailbox> = self.rooms.iter().map(|room| room.value().clone()).collect();
         for mailbox in mailboxes {
             mailbox.send(Input::Stop).await.ok();
@@ -128,7 +176,8 @@ impl Hall {
     }
 
     async fn visit(self: &Arc<Self>, code: RoomCode, visitor: &Visitor) -> Result<Mailbox, Refusal> {
-        self.ask(code, |reply| Input::Enter(Box::new(visitor.clone()), reply)).await
+        let (hello, is_json) = (Box::new(visitor.hello.clone()), visitor.link.encoding() == Encoding::Json);
+        self.ask(code, &Errand::Enter { hello, is_json }, Some(&visitor.link)).await
     }
 
     async fn room_of(&self, token: &Token) -> Result<Option<RoomCode>, Refusal> {
@@ -149,7 +198,7 @@ impl Hall {
             dashmap::Entry::Occupied(_) => return Err(task::restarting()),
             dashmap::Entry::Vacant(entry) => drop(entry.insert(mailbox.clone())),
         }
-        self.spawn(code, inbox, Some((Box::new(visitor.hello.clone()), slot)));
+        Tenancy::spawn(self.clone(), code, inbox, Some((Box::new(visitor.hello.clone()), slot)));
         match answer.await.unwrap_or_else(|_| Err(task::restarting())) {
             // The same hello, sent twice, raced itself; the other copy made the room.
             Err(refusal) if refusal.code == Code::TOKEN_IN_USE => {
@@ -167,75 +216,10 @@ impl Hall {
                 let (mailbox, inbox) = mpsc::channel(limits::MAILBOX_MESSAGES);
                 mailbox.try_send(input).expect("a new mailbox is empty");
                 drop(entry.insert(mailbox.clone()));
-                self.spawn(code, inbox, None);
+                Tenancy::spawn(self.clone(), code, inbox, None);
                 return Some(mailbox);
             }
         };
         mailbox.send(input).await.ok().map(|()| mailbox)
-    }
-
-    fn spawn(
-        self: &Arc<Self>,
-        code: RoomCode,
-        inbox: mpsc::Receiver<Input>,
-        founder: Option<(Box<Hello>, Slot)>,
-    ) {
-        let mut tenancy = Tenancy { hall: self.clone(), code, inbox, refusal: None };
-        let stay = async move { tenancy.stay(founder).await };
-        tokio::spawn(stay.instrument(tracing::info_span!(parent: None, "room", %code)));
-    }
-}
-
-/// A room's place in the map. It is given up on any exit, a panic included.
-struct Tenancy {
-    hall: Arc<Hall>,
-    code: RoomCode,
-    inbox: mpsc::Receiver<Input>,
-    /// Why the room could not be opened.
-    refusal: Option<Refusal>,
-}
-
-impl Tenancy {
-    async fn stay(&mut self, founder: Option<(Box<Hello>, Slot)>) {
-        self.refusal = self.open_and_run(founder).await.err();
-    }
-
-    async fn open_and_run(&mut self, founder: Option<(Box<Hello>, Slot)>) -> Result<(), Refusal> {
-        let _place = self.hall.free_rooms.try_acquire().map_err(|error| match error {
-            tokio::sync::TryAcquireError::Closed => task::restarting(),
-            tokio::sync::TryAcquireError::NoPermits => {
-                Refusal::new(Code::TOO_MANY_ROOMS, "the server has as many rooms as it can hold")
-                    .retry_after(10 * limits::RETRY_MS)
-            }
-        })?;
-        let (hello, _slot) = founder.unzip();
-        let stay = match hello {
-            Some(hello) => task::found(self.hall.clone(), self.code, *hello, &mut self.inbox)?,
-            None => Box::pin(task::load(self.hall.clone(), self.code, &mut self.inbox)).await?,
-        };
-        // Even a first commit that failed may have marked the room as loaded.
-        let stayed = stay.await;
-        // Before the code is free to be loaded again. A stopping server leaves this to its next start.
-        if !self.hall.free_rooms.is_closed()
-            && let Err(error) = self.hall.store.release(self.code).await
-        {
-            tracing::warn!(%error, "the room could not be marked as idle");
-        }
-        stayed
-    }
-}
-
-impl Drop for Tenancy {
-    /// Whoever is still waiting gets the refusal, or else no answer, and then tries again.
-    fn drop(&mut self) {
-        self.hall.rooms.remove(&self.code);
-        self.inbox.close();
-        while let Ok(input) = self.inbox.try_recv() {
-            if let (Input::Enter(_, reply) | Input::Order(_, reply) | Input::Close(reply), Some(refusal)) =
-                (input, &self.refusal)
-            {
-                reply.send(Err(refusal.clone())).ok();
-            }
-        }
     }
 }

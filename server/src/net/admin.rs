@@ -15,9 +15,9 @@ use metrics_exporter_prometheus::PrometheusHandle;
 
 use super::failure::Failure;
 use super::{Front, api};
+use crate::hall::Errand;
 use crate::room::Order;
 use crate::store::RoomFilter;
-use crate::task::Input;
 
 type Done = Result<StatusCode, Failure>;
 
@@ -52,7 +52,7 @@ async fn refuse_web_pages(request: Request, next: Next) -> Result<Response, Fail
 
 async fn close_room(State(front): State<Arc<Front>>, Path(room): Path<String>) -> Done {
     let room = room.parse()?;
-    front.hall.ask(room, Input::Close).await?;
+    front.hall.ask(room, &Errand::Close, None).await?;
     tracing::info!(%room, "the operator closed a room");
     Ok(StatusCode::NO_CONTENT)
 }
@@ -74,7 +74,7 @@ async fn mute(
 
 async fn give(front: &Front, room: &str, order: Order) -> Done {
     let room = room.parse()?;
-    front.hall.ask(room, |reply| Input::Order(order, reply)).await?;
+    front.hall.ask(room, &Errand::Order(order), None).await?;
     tracing::info!(%room, ?order, "the operator gave an order");
     Ok(StatusCode::NO_CONTENT)
 }

@@ -7,6 +7,7 @@ mod api;
 mod embedded;
 mod failure;
 mod page;
+mod peer;
 mod socket;
 mod upgrade;
 
@@ -53,12 +54,13 @@ pub(crate) fn player_routes(config: &Config, front: Arc<Front>) -> Router {
     page::routes(config.page_dir.as_deref())
         .route("/healthz", get(health))
         .route(SOCKET_PATH, get(upgrade::upgrade))
+        .route("/cluster/{room}", get(peer::upgrade))
         .nest("/api", api::routes(front.clone()))
         .with_state(front)
 }
 
 async fn health(State(front): State<Arc<Front>>) -> (StatusCode, String) {
-    match front.hall.meters.failure() {
+    match front.hall.trouble() {
         Some(cause) => (StatusCode::SERVICE_UNAVAILABLE, format!("the database is failing: {cause}\n")),
         None => (StatusCode::OK, "ok\n".to_owned()),
     }

@@ -30,11 +30,21 @@ pub(super) type Ending = Option<Refusal>;
 pub(super) struct Socket {
     socket: WebSocket,
     link: Link,
+    /// The other end is a node that relays for a client.
+    is_node: bool,
 }
 
 impl Socket {
     pub(super) fn new(socket: WebSocket, link: Link) -> Self {
-        Self { socket, link }
+        Self { socket, link, is_node: false }
+    }
+
+    pub(super) fn of_node(socket: WebSocket) -> Self {
+        Self { socket, link: Link::new(Encoding::MessagePack), is_node: true }
+    }
+
+    pub(super) fn set_link(&mut self, link: Link) {
+        self.link = link;
     }
 
     pub(super) fn link(&self) -> &Link {
@@ -42,6 +52,14 @@ impl Socket {
     }
 
     pub(super) async fn first_frame(&mut self) -> Result<Bytes, Ending> {
+        let late = |_| {
+            Refusal::new(Code::TIMED_OUT, format!("no hello came within {} s", limits::HELLO_TIME.as_secs()))
+                .retry_after(0)
+        };
+        timeout(limits::HELLO_TIME, self.next_frame()).await.map_err(late)?
+    }
+
+    async fn next_frame(&mut self) -> Result<Bytes, Ending> {
         loop {
             match self.socket.recv().await {
                 Some(Ok(Message::Text(_))) if self.link.encoding() != Encoding::Json => {
@@ -59,10 +77,17 @@ impl Socket {
         }
     }
 
-    /// Runs until either end is done.
-    pub(super) async fn relay(&mut self, room: &Mailbox) -> Ending {
-        let Err(ending) = self.carry(room).await;
-        ending
+    /// Carries frames until either end is done, and closes.
+    pub(super) async fn stay(&mut self, entered: Result<Mailbox, Ending>) {
+        let ending = match entered {
+            Ok(room) => {
+                let Err(ending) = self.carry(&room).await;
+                room.send(Input::Disconnected(self.link.clone())).await.ok();
+                ending
+            }
+            Err(ending) => ending,
+        };
+        Box::pin(self.close(ending)).await;
     }
 
     async fn carry(&mut self, room: &Mailbox) -> Result<std::convert::Infallible, Ending> {
@@ -115,14 +140,17 @@ impl Socket {
             _ => close_code::NORMAL,
         };
         let close = Message::Close(Some(CloseFrame { code, reason: reason.code.as_str().into() }));
-        // This message is the same for every game.
-        let closed =
-            self.message_of(self.link.encoding().encode(&ServerMessage::<Match>::Closed(reason)).into());
+        let closed = if self.is_node {
+            Message::text(serde_json::json!(reason).to_string())
+        } else {
+            // This message is the same for every game.
+            self.message_of(self.link.encoding().encode(&ServerMessage::<Match>::Closed(reason)).into())
+        };
         let sending = async { self.socket.send(closed).await.and(self.socket.send(close).await) };
         timeout(LINGER, sending).await.ok();
     }
 
-    pub(super) async fn close(&mut self, ending: Ending) {
+    async fn close(&mut self, ending: Ending) {
         let has_unread_input = ending.as_ref().is_some_and(|reason| reason.code == Code::TOO_LARGE);
         if let Some(reason) = ending {
             self.say_goodbye(reason).await;
@@ -141,7 +169,7 @@ impl Socket {
 
     fn message_of(&self, frame: Bytes) -> Message {
         match self.link.encoding() {
-            Encoding::Json => Message::Text(frame.try_into().expect("JSON is UTF-8")),
+            Encoding::Json if !self.is_node => Message::Text(frame.try_into().expect("JSON is UTF-8")),
             _ => Message::Binary(frame),
         }
     }

@@ -8,6 +8,7 @@ use axum::http::{HeaderMap, header};
 use axum::response::Response;
 use carom_shared::protocol::{self, Code, Encoding, Hello, MAX_MESSAGE_BYTES, Refusal};
 use serde::Deserialize;
+use tokio::sync::SemaphorePermit;
 use url::Url;
 
 use super::Front;
@@ -16,7 +17,7 @@ use super::socket::Socket;
 use crate::addresses::Address;
 use crate::limits;
 use crate::link::Link;
-use crate::task::{self, Input, Mailbox, Visitor};
+use crate::task::{self, Mailbox, Visitor};
 
 /// Most messages are far smaller, and the buffer grows for one that is not. The default is 128 KiB.
 const READ_BUFFER_BYTES: usize = 512;
@@ -29,12 +30,8 @@ pub(super) async fn upgrade(
 ) -> Result<Response, Failure> {
     check_origin(&front, &headers)?;
     let address = front.hall.addresses.client(peer.ip(), &headers);
-    let request = request
-        .protocols([Encoding::MessagePack.subprotocol(), Encoding::Json.subprotocol()])
-        .read_buffer_size(READ_BUFFER_BYTES)
-        .write_buffer_size(0)
-        .max_message_size(MAX_MESSAGE_BYTES)
-        .max_frame_size(MAX_MESSAGE_BYTES);
+    let request = limited(request, MAX_MESSAGE_BYTES)
+        .protocols([Encoding::MessagePack.subprotocol(), Encoding::Json.subprotocol()]);
     let is_json =
         request.selected_protocol().is_some_and(|protocol| protocol == Encoding::Json.subprotocol());
     let link = Link::new(if is_json { Encoding::Json } else { Encoding::MessagePack });
@@ -61,35 +58,34 @@ fn check_origin(front: &Front, headers: &HeaderMap) -> Result<(), Refusal> {
     ))
 }
 
-async fn serve(front: Arc<Front>, mut socket: Box<Socket>, address: Address) {
-    let place = front.free_sockets.try_acquire().map_err(|_| {
+pub(super) fn limited(request: WebSocketUpgrade, message_bytes: usize) -> WebSocketUpgrade {
+    request
+        .read_buffer_size(READ_BUFFER_BYTES)
+        .write_buffer_size(0)
+        .max_message_size(message_bytes)
+        .max_frame_size(message_bytes)
+}
+
+pub(super) fn take_place(front: &Front) -> Result<SemaphorePermit<'_>, Refusal> {
+    front.free_sockets.try_acquire().map_err(|_| {
         Refusal::new(Code::TOO_MANY_SOCKETS, "the server has as many connections as it can hold")
             .retry_after(10 * limits::RETRY_MS)
-    });
-    let _held = match place.and_then(|place| Ok((place, front.hall.addresses.take_socket(address)?))) {
-        Ok(held) => held,
-        Err(refusal) => return Box::pin(socket.say_goodbye(refusal)).await,
-    };
+    })
+}
+
+async fn serve(front: Arc<Front>, mut socket: Box<Socket>, address: Address) {
+    let _held =
+        match take_place(&front).and_then(|place| Ok((place, front.hall.addresses.take_socket(address)?))) {
+            Ok(held) => held,
+            Err(refusal) => return Box::pin(socket.say_goodbye(refusal)).await,
+        };
     let entered = Box::pin(front.stopping.run_until_cancelled(enter(&front, &mut socket, address))).await;
-    let reason = match entered.unwrap_or_else(|| Err(Some(task::restarting()))) {
-        Ok(room) => {
-            let reason = socket.relay(&room).await;
-            room.send(Input::Disconnected(socket.link().clone())).await.ok();
-            reason
-        }
-        Err(reason) => reason,
-    };
-    Box::pin(socket.close(reason)).await;
+    socket.stay(entered.unwrap_or_else(|| Err(Some(task::restarting())))).await;
 }
 
 /// Fails with no refusal if the client has gone.
 async fn enter(front: &Front, socket: &mut Socket, address: Address) -> Result<Mailbox, Option<Refusal>> {
-    let late = || {
-        Refusal::new(Code::TIMED_OUT, format!("no hello came within {} s", limits::HELLO_TIME.as_secs()))
-            .retry_after(0)
-    };
-    let frame =
-        tokio::time::timeout(limits::HELLO_TIME, socket.first_frame()).await.map_err(|_| late())??;
+    let frame = socket.first_frame().await?;
     let hello = read_hello(socket.link().encoding(), &frame)?;
     Ok(front.hall.enter(Visitor { hello, link: socket.link().clone() }, address).await?)
 }

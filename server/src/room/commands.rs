@@ -11,7 +11,8 @@ use super::seats::no_ai;
 use super::{Changes, Room, of_game, one};
 
 /// What the server's operator can do to a player.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub(crate) enum Order {
     Remove(PlayerId),
     Mute(PlayerId, bool),

@@ -1,6 +1,7 @@
 //! Where events are kept. A store knows rooms, numbers and bytes, and nothing of any game.
 
 mod memory;
+mod postgres;
 mod sqlite;
 
 use std::fmt::Debug;
@@ -15,6 +16,8 @@ use carom_shared::protocol::{Code, MatchSummary, Refusal, RoomSummary};
 use carom_shared::room::{PlayerId, RecordId, RoomCode};
 use etcetera::BaseStrategy;
 pub(crate) use memory::MemoryStore;
+use postgres::PostgresStore;
+pub(crate) use postgres::{Advertised, Cluster, Peer, import};
 use sqlite::SqliteStore;
 
 use crate::limits;
@@ -22,6 +25,11 @@ use crate::secret::SecretHash;
 
 #[async_trait]
 pub(crate) trait Store: Debug + Send + Sync {
+    /// Present if other nodes share this store. A room must then be claimed before it is loaded.
+    fn cluster(&self) -> Option<&Cluster> {
+        None
+    }
+
     /// All of it or none, and durable once this returns.
     async fn append(&self, append: Append) -> Result<(), AppendError>;
 
@@ -62,7 +70,20 @@ pub(crate) trait Store: Debug + Send + Sync {
 }
 
 /// Opens the store that `--database` names, or the default one.
-pub(crate) fn open(database: Option<&Path>) -> anyhow::Result<Arc<dyn Store>> {
+pub(crate) async fn open(
+    database: Option<&Path>,
+    advertised: Advertised<'_>,
+) -> anyhow::Result<Arc<dyn Store>> {
+    let Some(url) = database.and_then(postgres_url) else { return open_local(database) };
+    // The URL is never quoted back, since it may hold a password.
+    Ok(Arc::new(PostgresStore::open(url, advertised).await.context("cannot use the PostgreSQL database")?))
+}
+
+pub(crate) fn postgres_url(database: &Path) -> Option<&str> {
+    database.to_str().filter(|url| url.starts_with("postgres://") || url.starts_with("postgresql://"))
+}
+
+pub(crate) fn open_local(database: Option<&Path>) -> anyhow::Result<Arc<dyn Store>> {
     let path = match database {
         Some(path) if path == Path::new(":memory:") => {
             tracing::info!("rooms are kept in memory, and are lost when the server stops");
@@ -75,10 +96,9 @@ pub(crate) fn open(database: Option<&Path>) -> anyhow::Result<Arc<dyn Store>> {
             folders.data_dir().join("carom").join("carom.db")
         }
     };
-    // Not quoted back, since a URL may hold a password.
     ensure!(
         !path.to_string_lossy().contains("://"),
-        "--database takes the path of a SQLite file, or :memory:"
+        "--database takes the path of a SQLite file, a postgres:// URL, or :memory:"
     );
     let store =
         SqliteStore::open(&path).with_context(|| format!("cannot use the database {}", path.display()))?;

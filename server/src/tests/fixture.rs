@@ -18,7 +18,7 @@ async fn a_format_1_database_gives_its_record_and_its_match_goes_on() {
     let folder = TempDir::new().unwrap();
     let path = folder.path().join("carom.db");
     rusqlite::Connection::open(&path).unwrap().execute_batch(DATABASE).unwrap();
-    let store = store::open(Some(&path)).unwrap();
+    let store = store::open_local(Some(&path)).unwrap();
 
     let mut lines = RECORD.lines();
     let header = Header::read(lines.next().unwrap()).unwrap();

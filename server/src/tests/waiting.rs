@@ -5,9 +5,9 @@ use carom_shared::room::{Level, Phase};
 use serde_json::json;
 
 use super::rig::{Rig, join, resume, wait_ms, with};
+use crate::hall::Errand;
 use crate::limits::{CHAT_LINES, REFUSALS};
 use crate::room::Order;
-use crate::task::Input;
 
 #[tokio::test(start_paused = true)]
 async fn players_choose_seats_and_targets() {
@@ -108,7 +108,7 @@ async fn chat_is_rationed_across_sockets_and_a_mute_outlasts_a_crash() {
     wait_ms(5_000).await;
     a.say(line()).await.unwrap();
     for (muted, answer) in [(true, Err(Code::MUTED)), (false, Ok(()))] {
-        rig.hall().ask(a.room(), |reply| Input::Order(Order::Mute(0, muted), reply)).await.unwrap();
+        rig.hall().ask(a.room(), &Errand::Order(Order::Mute(0, muted)), None).await.unwrap();
         rig.crash();
         assert_eq!(rig.resume(&a, 0).await.say(line()).await, answer);
     }

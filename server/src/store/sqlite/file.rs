@@ -15,9 +15,9 @@ const APPLICATION_ID: i32 = 0x4352_4d31;
 /// How long a commit waits for another program's lock.
 const BUSY_TIME: Duration = Duration::from_millis(250);
 
-pub(super) struct Opened {
+pub(in crate::store) struct Opened {
     pub(super) writer: Connection,
-    pub(super) reader: Connection,
+    pub(in crate::store) reader: Connection,
     /// The system frees it when the process ends, however that happens.
     pub(super) lock: File,
 }

@@ -33,11 +33,16 @@ pub(crate) struct SqliteStore {
     _lock: File,
 }
 
+/// Rooms that the last server had loaded are kept from now, so the outage costs them nothing.
+pub(super) fn open_idle(path: &Path) -> anyhow::Result<file::Opened> {
+    let opened = file::open(path)?;
+    opened.writer.execute(RELEASE, [now_unix_s()])?;
+    Ok(opened)
+}
+
 impl SqliteStore {
     pub(crate) fn open(path: &Path) -> anyhow::Result<Self> {
-        let file::Opened { writer, reader, lock } = file::open(path)?;
-        // Rooms that the last server had loaded are kept from now, so the outage costs them nothing.
-        writer.execute(RELEASE, [now_unix_s()])?;
+        let file::Opened { writer, reader, lock } = open_idle(path)?;
         Ok(Self { reader: Arc::new(Mutex::new(reader)), writer: Writer::spawn(writer)?, _lock: lock })
     }
 

@@ -188,6 +188,9 @@ pub(super) async fn a_sweep_takes_only_what_has_expired(store: &dyn Store) {
         store.append(append(room, 1..=1)).await.unwrap();
         store.release(code(room)).await.unwrap();
     }
+    if let Some(cluster) = store.cluster() {
+        assert!(cluster.claim(code(1)).await.unwrap());
+    }
     store.append(Append { listing: Some(listing(1).into()), ..append(1, 2..=2) }).await.unwrap();
     store.sweep(now_unix_s() + KEEP_S / 2, 0).await.unwrap();
     assert_eq!(

@@ -1,6 +1,7 @@
 //! What every store must do. To hold another store to it, add a line to `suite!` below.
 
 mod contract;
+mod postgres;
 mod sqlite;
 
 use std::path::Path;
@@ -11,7 +12,7 @@ use tempfile::TempDir;
 use crate::store::{self, Store};
 
 fn open(path: &Path) -> Arc<dyn Store> {
-    store::open(Some(path)).unwrap()
+    store::open_local(Some(path)).unwrap()
 }
 
 /// Each `$open` gives a new empty store, and whatever must live as long.
@@ -44,6 +45,7 @@ macro_rules! suite {
 suite! {
     in_memory: ((), open(Path::new(":memory:"))),
     in_sqlite: new_file(),
+    in_postgres: postgres::new_database().await,
 }
 
 fn new_file() -> (TempDir, Arc<dyn Store>) {

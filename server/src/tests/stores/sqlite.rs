@@ -11,7 +11,7 @@ use super::{new_file, open};
 use crate::store::{self, AppendError, RoomFilter};
 
 fn assert_refused(path: &Path, cause: &str) {
-    let message = format!("{:#}", store::open(Some(path)).unwrap_err());
+    let message = format!("{:#}", store::open_local(Some(path)).unwrap_err());
     assert!(message.contains(cause) && message.contains(path.to_str().unwrap()), "{message}");
 }
 

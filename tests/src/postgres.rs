@@ -1,0 +1,132 @@
+//! A real PostgreSQL server of a test's own, on a free loopback port.
+
+use std::net::TcpListener;
+use std::os::unix::fs::{MetadataExt, PermissionsExt, chown};
+use std::path::PathBuf;
+use std::process::Stdio;
+
+use tempfile::TempDir;
+use tokio::io::{AsyncBufReadExt, BufReader};
+use tokio::process::{Child, Command};
+
+use crate::expect;
+
+/// PostgreSQL refuses to run as root.
+const NOBODY: u32 = 65534;
+
+/// Stopped when dropped.
+#[derive(Debug)]
+pub struct Postgres {
+    pub port: u16,
+    child: Option<Child>,
+    folder: TempDir,
+}
+
+impl Postgres {
+    pub async fn start() -> Self {
+        let mut postgres = Self { port: 0, child: None, folder: TempDir::new().expect("a folder") };
+        postgres.own(postgres.folder.path().into());
+        let mut initdb = postgres.command("initdb");
+        let made = initdb.args(["--no-sync", "--no-locale", "-EUTF8", "-Ucarom", "-Atrust"]).output().await;
+        let made = made.expect("initdb is on PATH; scripts/test sees to that");
+        assert!(made.status.success(), "{}", String::from_utf8_lossy(&made.stderr));
+        // Another test may take the port between the probe and the start.
+        for _ in 0..5 {
+            postgres.port =
+                TcpListener::bind("127.0.0.1:0").and_then(|probe| probe.local_addr()).expect("a port").port();
+            if postgres.launch(&[]).await {
+                return postgres;
+            }
+        }
+        panic!("PostgreSQL did not start");
+    }
+
+    pub fn url(&self) -> String {
+        format!("postgres://carom@127.0.0.1:{}/postgres", self.port)
+    }
+
+    /// With no checkpoint, as in a crash.
+    pub async fn stop(&mut self) {
+        let mut child = self.quit().expect("it is running");
+        expect("PostgreSQL to stop", child.wait()).await.expect("it can be waited for");
+    }
+
+    /// `settings` are `name=value`.
+    pub async fn start_again(&mut self, settings: &[&str]) {
+        assert!(self.launch(settings).await, "PostgreSQL did not start again");
+    }
+
+    /// Gives the rows as text.
+    pub async fn sql(&self, statement: &str) -> String {
+        let output = Command::new("psql")
+            .args(["-XAt", "-c", statement, &self.url()])
+            .output()
+            .await
+            .expect("psql runs");
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        String::from_utf8(output.stdout).expect("text").trim().to_owned()
+    }
+
+    /// Writes a file that only the server may read, and gives its path.
+    pub fn give(&self, name: &str, text: &str) -> String {
+        let path = self.folder.path().join(name);
+        std::fs::write(&path, text).expect("the folder takes files");
+        std::fs::set_permissions(&path, PermissionsExt::from_mode(0o600)).expect("the file is ours");
+        self.own(path.clone());
+        path.display().to_string()
+    }
+
+    async fn launch(&mut self, settings: &[&str]) -> bool {
+        let mut command = self.command("postgres");
+        command.args([
+            "-h127.0.0.1",
+            &format!("-p{}", self.port),
+            "--unix-socket-directories=",
+            "--shared-buffers=16MB",
+        ]);
+        command.args(settings.iter().map(|setting| format!("--{setting}")));
+        let mut child = command.stderr(Stdio::piped()).spawn().expect("postgres is on PATH");
+        let mut log = BufReader::new(child.stderr.take().expect("piped")).lines();
+        self.child = Some(child);
+        while let Ok(Some(line)) = expect("PostgreSQL to start", log.next_line()).await {
+            eprintln!("postgres: {line}");
+            if line.contains("ready to accept connections") {
+                tokio::spawn(async move { while let Ok(Some(_)) = log.next_line().await {} });
+                return true;
+            }
+        }
+        false
+    }
+
+    fn command(&self, program: &str) -> Command {
+        let mut command = Command::new(program);
+        command.current_dir(self.folder.path()).env("PGDATA", "data").env("LC_ALL", "C");
+        if is_root() {
+            command.uid(NOBODY).gid(NOBODY);
+        }
+        command
+    }
+
+    fn own(&self, path: PathBuf) {
+        if is_root() {
+            chown(path, Some(NOBODY), Some(NOBODY)).expect("root can give files away");
+        }
+    }
+
+    /// SIGKILL would leave its children and its shared memory behind.
+    fn quit(&mut self) -> Option<Child> {
+        let child = self.child.take()?;
+        std::process::Command::new("kill").args(["-s", "QUIT", &child.id()?.to_string()]).status().ok()?;
+        Some(child)
+    }
+}
+
+impl Drop for Postgres {
+    fn drop(&mut self) {
+        self.quit();
+    }
+}
+
+fn is_root() -> bool {
+    TempDir::new().and_then(|probe| probe.path().metadata()).is_ok_and(|made| made.uid() == 0)
+}
