@@ -122,3 +122,11 @@ need_rust_component() {
     say "Installing Rust's $2"
     rustup component add "$2" >&2 || fail "install $2 for your Rust toolchain, then run this again"
 }
+
+# need_servers: puts nginx and PostgreSQL's programs on PATH, where Debian does not.
+need_servers() {
+    PATH="$PATH:/usr/sbin"
+    need_command nginx nginx
+    [ -n "$(compgen -G '/usr/lib/postgresql/*/bin/initdb')" ] || need_command initdb postgresql
+    has initdb || PATH="$PATH:$(printf '%s\n' /usr/lib/postgresql/*/bin | sort -V | tail -n 1)"
+}

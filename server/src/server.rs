@@ -72,7 +72,7 @@ pub(crate) async fn import(config: &Config, file: &Path) -> anyhow::Result<()> {
     let url = config.database.as_deref().and_then(store::postgres_url);
     let (rooms, matches) =
         store::import(file, url.context("--import-sqlite needs --database postgres://...")?).await?;
-    println!("Copied {rooms} rooms and {matches} finished matches.");
+    println!("Rooms copied: {rooms}. Finished matches copied: {matches}.");
     Ok(())
 }
 

@@ -61,7 +61,7 @@ fn built_folder() -> PathBuf {
 }
 
 /// One of the workspace's binaries.
-fn binary(name: &str) -> tokio::process::Command {
+pub fn binary(name: &str) -> tokio::process::Command {
     let path = built_folder().join(name).with_extension(std::env::consts::EXE_EXTENSION);
     assert!(path.exists(), "{} is not built: run `cargo test --workspace`", path.display());
     program(&path)

@@ -1,4 +1,4 @@
-//! A real nginx in front of a server, with the configuration that the manual gives.
+//! A real nginx in front of servers, with the configuration that the manual and the compose file use.
 
 use tempfile::TempDir;
 use tokio::net::{TcpListener, TcpStream};
@@ -16,21 +16,23 @@ pub struct Nginx {
 }
 
 impl Nginx {
-    pub async fn start(server: &TestServer, read_timeout_s: u64) -> Self {
+    pub async fn start(servers: &[TestServer], read_timeout_s: u64) -> Self {
         let port = TcpListener::bind(FREE_PORT).await.and_then(|listener| listener.local_addr());
         let (address, folder) = (port.expect("a free port").to_string(), tempdir().expect("a folder"));
         let scratch = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"]
             .map(|kind| format!("{kind}_temp_path {kind};"));
+        let (head, rest) =
+            include_str!("../../deploy/balancer.conf").split_once("    server 172").expect("it lists nodes");
+        let (first_node, _) = rest.split_once('\n').expect("one a line");
+        let (_, options) = first_node.split_once(' ').expect("a node has options");
+        let nodes: String =
+            servers.iter().map(|server| format!("server {} {options}\n", server.address)).collect();
+        let site = rest[rest.find('}').expect("the list ends")..]
+            .replace("listen 8080;", &format!("listen {address}; proxy_read_timeout {read_timeout_s}s;"))
+            .replace("include snippets/carom.conf;", include_str!("../../deploy/nginx.conf"));
         let config = format!(
-            "daemon off; master_process off; pid nginx.pid; events {{}}
-            http {{
-                access_log off; {}
-                upstream carom {{ server {}; }}
-                server {{ listen {address}; proxy_read_timeout {read_timeout_s}s; {} }}
-            }}",
+            "daemon off; master_process off; pid nginx.pid; events {{}} http {{ access_log off; {} {head}{nodes}{site} }}",
             scratch.concat(),
-            server.address,
-            include_str!("../../deploy/nginx.conf"),
         );
         std::fs::write(folder.path().join("nginx.conf"), config).expect("the folder is writable");
         let mut command = Command::new("nginx");

@@ -5,11 +5,12 @@ use std::os::unix::fs::{MetadataExt, PermissionsExt, chown};
 use std::path::PathBuf;
 use std::process::Stdio;
 
+use futures_util::future::join_all;
 use tempfile::TempDir;
 use tokio::io::{AsyncBufReadExt, BufReader};
 use tokio::process::{Child, Command};
 
-use crate::expect;
+use crate::{TestServer, expect};
 
 /// PostgreSQL refuses to run as root.
 const NOBODY: u32 = 65534;
@@ -43,6 +44,13 @@ impl Postgres {
 
     pub fn url(&self) -> String {
         format!("postgres://carom@127.0.0.1:{}/postgres", self.port)
+    }
+
+    /// Servers that share it, each with an admin port.
+    pub async fn nodes<const COUNT: usize>(&self) -> [TestServer; COUNT] {
+        let url = self.url();
+        let flags = ["--database", &url];
+        join_all([(); COUNT].map(|()| TestServer::with_admin(&flags))).await.try_into().expect("as many")
     }
 
     /// With no checkpoint, as in a crash.

@@ -24,6 +24,7 @@ impl<G: Game> RoomTask<G> {
         welcome.missed = missed.unwrap_or_default();
         if reply.send(Ok(())).is_ok() {
             tell(&link, &ServerMessage::Welcome(welcome));
+            metrics::counter!("carom_welcomes_total").increment(1);
             self.audience.add(link, player);
             player.into_iter().for_each(|player| self.room.connect(player));
         }

@@ -167,7 +167,7 @@ async fn only_a_trusted_proxy_says_who_the_client_is() {
 async fn nginx_passes_on_requests_and_the_clients_address() {
     let server =
         TestServer::with_flags(&["--max-rooms-per-address", "1", "--trusted-proxy", "127.0.0.1"]).await;
-    let nginx = Nginx::start(&server, 60).await;
+    let nginx = Nginx::start(std::slice::from_ref(&server), 60).await;
     assert_eq!(request(&nginx.address, "GET /api/rooms", &[]).await.json()["items"], json!([]));
     // Here the client is on the trusted address too, so it stands for a proxy further out.
     for (from, answer) in [("192.0.2.1", "welcome"), ("192.0.2.2", "welcome"), ("192.0.2.1", "closed")] {

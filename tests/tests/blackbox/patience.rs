@@ -64,7 +64,8 @@ async fn a_client_notices_a_silent_server() {
 /// The player sends nothing of its own accord, like a page in a background tab.
 async fn a_thinking_player_stays_up_behind_nginx() {
     let server = TestServer::with_flags(&["--trusted-proxy", "127.0.0.1"]).await;
-    let nginx = Nginx::start(&server, count_from("CAROM_TEST_PROXY_TIMEOUT_S", 18)).await;
+    let nginx =
+        Nginx::start(std::slice::from_ref(&server), count_from("CAROM_TEST_PROXY_TIMEOUT_S", 18)).await;
     let origin = format!("http://{}", nginx.address);
     let mut socket = RawSocket::open(&nginx.address, Encoding::Json, &[("Origin", &origin)]).await.unwrap();
     socket.greet(json!({ "type": "create", "seating": "1", "player": { "name": "A", "ready": true } })).await;

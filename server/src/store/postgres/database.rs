@@ -7,7 +7,7 @@ use anyhow::{Context, bail};
 use sqlx::migrate::{MigrateError, Migration, MigrationType, Migrator};
 use sqlx::pool::PoolConnection;
 use sqlx::postgres::{PgConnectOptions, PgPoolOptions};
-use sqlx::{ConnectOptions, PgConnection, PgPool, Postgres, SqlStr};
+use sqlx::{ConnectOptions, Connection as _, PgConnection, PgPool, Postgres, SqlStr};
 use tokio::runtime::{Builder, Handle};
 use tokio::time::timeout;
 use tokio_util::sync::{CancellationToken, DropGuard};
@@ -19,6 +19,7 @@ use crate::store::{AppendError, StoreError};
 const MIGRATIONS: [&str; 1] = [include_str!("1.sql")];
 /// For getting a connection, and again for an answer.
 const WAIT_TIME: Duration = Duration::from_secs(3);
+const TRUSTED_TIME: Duration = Duration::from_millis(100);
 const FIRST_CONTACT_TIME: Duration = Duration::from_secs(10);
 
 pub(super) type Connection = PoolConnection<Postgres>;
@@ -64,7 +65,17 @@ impl Database {
         let pool = PgPoolOptions::new()
             .max_connections(connections)
             .acquire_timeout(WAIT_TIME)
-            .test_before_acquire(false);
+            // A ping finds a connection that a restart has broken. One in constant use is spared it.
+            .test_before_acquire(false)
+            .before_acquire(|connection, usage| {
+                Box::pin(async move {
+                    if usage.idle_for > TRUSTED_TIME {
+                        connection.ping().await.map(|()| true)
+                    } else {
+                        Ok(true)
+                    }
+                })
+            });
         Self { pool: pool.connect_lazy_with(options.clone()), thread: thread.clone() }
     }
 
