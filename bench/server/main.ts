@@ -1,11 +1,15 @@
-// Prints the tables of docs/performance.md.
+// Prints the tables of docs/performance.md and docs/cluster.md.
 
 import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
+import { startBalancer, startPostgres } from "./cluster.ts";
 import { type Load, restOfLine, Server } from "./servers.ts";
 import { measureSizes } from "./sizes.ts";
 
-type Cost = { socketKib: number; shotUs: number; p99Ms: number; errors: number };
+/** `othersUs` is a shot's cost in each further process that was metered. */
+type Cost = { socketKib: number; shotUs: number; othersUs: number[]; p99Ms: number; errors: number };
+
+type Figure = Exclude<keyof Cost, "othersUs">;
 
 const FULL: Load = { rooms: 2000, rate: 1000, seconds: 25 };
 /** Left out of the CPU figure, so that a just-in-time compiler has done its work. */
@@ -14,20 +18,28 @@ const ROUNDS = 3;
 const P99_LIMIT_MS = 20;
 const STORES = ["memory", "sqlite"] as const;
 
-async function runLoad(server: Server, load: Load): Promise<Cost> {
+async function runLoad(
+  server: Server,
+  load: Load,
+  others: { cpuS(): number }[] = [],
+  url?: string,
+): Promise<Cost> {
   const emptyKib = server.residentKib();
-  const generator = server.startLoad(load);
+  const generator = server.startLoad(load, url);
   const [report, exited] = [restOfLine(generator.stdout, "{"), once(generator, "exit")];
   await restOfLine(generator.stderr, "Seated ");
   await sleep(1000 * WARM_UP_S);
-  const [warmCpuS, warmAtMs] = [server.cpuS(), performance.now()];
+  const metered = [server, ...others];
+  const [warmCpuS, warmAtMs] = [metered.map((one) => one.cpuS()), performance.now()];
   await sleep(1000 * (load.seconds - WARM_UP_S - 0.5));
   const shots = (load.rate * (performance.now() - warmAtMs)) / 1000;
-  const shotUs = (1e6 * (server.cpuS() - warmCpuS)) / shots;
+  const [shotUs = 0, ...othersUs] = metered.map(
+    (one, index) => (1e6 * (one.cpuS() - (warmCpuS[index] ?? 0))) / shots,
+  );
   const socketKib = (server.residentKib() - emptyKib) / (4 * load.rooms);
   const { p99_ms, errors, mismatches = 0 } = JSON.parse(`{${await report}`);
   await exited;
-  return { socketKib, shotUs, p99Ms: p99_ms, errors: errors + mismatches };
+  return { socketKib, shotUs, othersUs, p99Ms: p99_ms, errors: errors + mismatches };
 }
 
 async function measure(starting: Promise<Server>, load: Load): Promise<Cost> {
@@ -64,12 +76,12 @@ async function compare(): Promise<void> {
   for (let round = 0; round < ROUNDS; round++) {
     for (const { start, costs } of servers) costs.push(await measure(start(), FULL));
   }
-  const median = (costs: Cost[] = [], figure: keyof Cost): number =>
+  const median = (costs: Cost[] = [], figure: Figure): number =>
     costs.map((cost) => cost[figure]).sort((a, b) => a - b)[costs.length >> 1] ?? Number.NaN;
   console.log(`${sizes.shotBytes} bytes in, ${sizes.resultBytes} bytes out`);
   heading("Server", "KiB a socket", "Ratio", "CPU µs a shot", "Ratio", "p99 ms", "Errors");
   for (const { name, costs } of servers) {
-    const withRatio = (figure: keyof Cost, digits: number): string[] => [
+    const withRatio = (figure: Figure, digits: number): string[] => [
       median(costs, figure).toFixed(digits),
       (median(costs, figure) / median(servers[0]?.costs, figure)).toFixed(2),
     ];
@@ -126,7 +138,69 @@ async function churn(): Promise<void> {
   await server.stop();
 }
 
-const parts = new Map(Object.entries({ compare, scale, ceiling, churn }));
+async function cluster(): Promise<void> {
+  heading("Nodes", "Sockets relayed", "Nodes' CPU µs a shot", "PostgreSQL's", "nginx's", "p99 ms", "Errors");
+  for (const count of [1, 2]) {
+    const postgres = await startPostgres();
+    const nodes = await Promise.all(Array.from({ length: count }, () => Server.carom(postgres.url)));
+    const balancer = await startBalancer(nodes, false);
+    const [first, ...rest] = nodes as [Server, ...Server[]];
+    const cost = await runLoad(first, { ...FULL, seconds: 20 }, [postgres, balancer, ...rest], balancer.url);
+    const [postgresUs = 0, nginxUs = 0, secondUs = 0] = cost.othersUs;
+    const relayed = await Promise.all(nodes.map((node) => node.metric("carom_relays_total")));
+    const figures = [cost.shotUs + secondUs, postgresUs, nginxUs, cost.p99Ms].map((figure) =>
+      figure.toFixed(0),
+    );
+    row(
+      count,
+      relayed.reduce((a, b) => a + b),
+      ...figures,
+      cost.errors,
+    );
+    for (const part of [balancer, ...nodes, postgres]) await part.stop();
+  }
+}
+
+/** One node owns every room and socket, and the other takes them all over. */
+async function failover(): Promise<void> {
+  heading(
+    "Signal",
+    "Rooms",
+    "Seconds until half are loaded",
+    "Until every socket is back",
+    "Shots lost or wrong",
+  );
+  for (const [signal, rooms] of [
+    ["SIGKILL", 20],
+    ["SIGTERM", 20],
+    ["SIGKILL", 2000],
+    ["SIGTERM", 2000],
+  ] as const) {
+    const postgres = await startPostgres();
+    const [owner, heir] = [await Server.carom(postgres.url), await Server.carom(postgres.url)];
+    const balancer = await startBalancer([owner, heir], true);
+    const load = { rooms, rate: rooms / 2, seconds: rooms > 20 ? 22 : 12 };
+    const generator = owner.startLoad(load, balancer.url);
+    const [report, exited] = [restOfLine(generator.stdout, "{"), once(generator, "exit")];
+    await restOfLine(generator.stderr, "Seated ");
+    await sleep(2000);
+    const [beganMs, stopped] = [performance.now(), owner.stop(signal)];
+    const secondsUntil = async (metric: string, count: number): Promise<string> => {
+      while (generator.exitCode === null && (await heir.metric(metric)) < count) await sleep(100);
+      return generator.exitCode === null ? ((performance.now() - beganMs) / 1000).toFixed(1) : "never";
+    };
+    const times = [
+      await secondsUntil("carom_rooms", rooms / 2),
+      await secondsUntil("carom_welcomes_total", 4 * rooms),
+    ];
+    const { shots, mismatches } = JSON.parse(`{${await report}`);
+    row(signal, rooms, ...times, load.rate * load.seconds - shots + mismatches);
+    await Promise.all([exited, stopped]);
+    for (const part of [balancer, heir, postgres]) await part.stop();
+  }
+}
+
+const parts = new Map(Object.entries({ compare, scale, ceiling, churn, cluster, failover }));
 for (const name of process.argv.length > 2 ? process.argv.slice(2) : parts.keys()) {
   const part = parts.get(name);
   if (!part) throw new Error(`there is no part "${name}"; choose from ${[...parts.keys()].join(", ")}`);

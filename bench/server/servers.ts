@@ -15,28 +15,37 @@ const TICKS_PER_S = Number(execFileSync("getconf", ["CLK_TCK"]));
 
 export class Server {
   url = "";
+  adminUrl = "";
   readonly process: ChildProcessWithoutNullStreams;
-  readonly startLoad: (load: Load) => ChildProcessWithoutNullStreams;
+  readonly startLoad: (load: Load, url?: string) => ChildProcessWithoutNullStreams;
 
   private constructor(command: string[], loadCommand: (url: string, load: Load) => unknown[]) {
     this.process = start(command);
     this.process.stderr.resume();
-    this.startLoad = (load) => start(loadCommand(this.url, load));
+    this.startLoad = (load, url = this.url) => start(loadCommand(url, load));
   }
 
-  static carom(store: "memory" | "sqlite"): Promise<Server> {
+  /** `store` is `memory`, `sqlite` or a PostgreSQL URL. */
+  static carom(store: string): Promise<Server> {
     // Beside the binaries, because a temporary folder may be in memory, where a sync costs nothing.
     const folder = mkdtempSync(join(BIN, "bench-"));
-    const database = store === "memory" ? ":memory:" : join(folder, "carom.db");
+    const database = { memory: ":memory:", sqlite: join(folder, "carom.db") }[store] ?? store;
+    const admin = database === store ? ["--admin-listen=127.0.0.1:0"] : [];
     const server = new Server(
-      [`${BIN}/carom-server`, "--listen=127.0.0.1:0", `--database=${database}`, "--no-address-limits"],
+      [
+        `${BIN}/carom-server`,
+        "--listen=127.0.0.1:0",
+        `--database=${database}`,
+        "--no-address-limits",
+        ...admin,
+      ],
       (url, { rooms, rate, seconds }) => [
         ...[`${BIN}/carom`, "load", "--json", "--server", url],
         ...["--rooms", rooms, "--rate", rate, "--seconds", seconds],
       ],
     );
     server.process.on("exit", () => rmSync(folder, { recursive: true }));
-    return server.listening();
+    return server.listening(admin.length > 0);
   }
 
   static colyseus({ shotBytes, resultBytes }: Sizes): Promise<Server> {
@@ -47,25 +56,39 @@ export class Server {
     ]).listening();
   }
 
-  /** User and system time of all threads. */
   cpuS(): number {
-    const fields = readFileSync(`/proc/${this.process.pid}/stat`, "utf8").split(") ")[1]?.split(" ");
-    return (Number(fields?.[11]) + Number(fields?.[12])) / TICKS_PER_S;
+    return cpuSOf(this.process.pid ?? 0);
+  }
+
+  /** Only a node of a cluster has an admin port. */
+  async metric(name: string): Promise<number> {
+    const metrics = await (await fetch(`${this.adminUrl}/metrics`)).text();
+    return Number(new RegExp(`^${name} (.*)$`, "m").exec(metrics)?.[1] ?? 0);
   }
 
   residentKib(): number {
     return Number(/VmRSS:\s+(\d+)/.exec(readFileSync(`/proc/${this.process.pid}/status`, "utf8"))?.[1]);
   }
 
-  async stop(): Promise<void> {
-    this.process.kill();
+  async stop(signal: NodeJS.Signals = "SIGTERM"): Promise<void> {
+    this.process.kill(signal);
     await once(this.process, "exit");
   }
 
-  private async listening(): Promise<Server> {
-    this.url = await restOfLine(this.process.stdout, "Listening on ");
+  private async listening(hasAdmin = false): Promise<Server> {
+    const after = (words: string): Promise<string> => restOfLine(this.process.stdout, words);
+    [this.url, this.adminUrl] = await Promise.all([
+      after("Listening on "),
+      hasAdmin ? after("Admin on ") : "",
+    ]);
     return this;
   }
+}
+
+/** User and system time of all a process's threads, and of its children that have ended. */
+export function cpuSOf(pid: number): number {
+  const fields = readFileSync(`/proc/${pid}/stat`, "utf8").split(") ")[1]?.split(" ") ?? [];
+  return fields.slice(11, 15).reduce((sum, ticks) => sum + Number(ticks), 0) / TICKS_PER_S;
 }
 
 function start([program, ...flags]: unknown[]): ChildProcessWithoutNullStreams {
