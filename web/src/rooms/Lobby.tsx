@@ -48,6 +48,13 @@ export function Lobby(): VNode {
       <div class="cards">
         <RoomList />
         <MatchList />
+        <section class="card">
+          <h2>{t().moreGames}</h2>
+          <nav class="menu">
+            <a href="/new/building">{t().games.building}</a>
+            <a href="/new/arena">{t().games.arena}</a>
+          </nav>
+        </section>
       </div>
     </div>
   );

@@ -60,7 +60,8 @@ export const en = {
   givePassword: "Enter the password",
 
   game: "Game",
-  games: { "four-ball": "Four-ball", "three-cushion": "Three-cushion" },
+  games: { "four-ball": "Four-ball", "three-cushion": "Three-cushion", building: "Building", arena: "Arena" },
+  moreGames: "More games",
   players: "Players",
   seatings: { "1": "Solo", "2": "1 v 1", "2v2": "2 v 2", "3": "Three", "4": "Four" },
   table: "Table",

@@ -59,7 +59,8 @@ export const ko: typeof en = {
   givePassword: "비밀번호 입력",
 
   game: "종목",
-  games: { "four-ball": "4구", "three-cushion": "3쿠션" },
+  games: { "four-ball": "4구", "three-cushion": "3쿠션", building: "건축", arena: "아레나" },
+  moreGames: "다른 게임",
   players: "인원",
   seatings: { "1": "혼자", "2": "1 대 1", "2v2": "2 대 2", "3": "3인", "4": "4인" },
   table: "당구대",

@@ -79,6 +79,19 @@ pub(crate) struct RuleFlags {
     /// Which game
     #[arg(long, default_value = "four-ball", value_parser = by_name::<Discipline>(&["four-ball", "three-cushion"]))]
     game: Discipline,
+    #[command(flatten)]
+    options: CaromOptions,
+}
+
+impl RuleFlags {
+    pub(crate) fn rules(&self) -> Result<Rules, RulesError> {
+        self.options.rules(self.game)
+    }
+}
+
+#[derive(Debug, Args)]
+#[command(next_help_heading = "Rules")]
+pub(crate) struct CaromOptions {
     /// The Korean federation's table, or the world federation's
     #[arg(long, default_value = "medium", value_parser = by_name::<Table>(&["medium", "match"]))]
     table: Table,
@@ -111,9 +124,9 @@ pub(crate) struct RuleFlags {
     no_aim_line: bool,
 }
 
-impl RuleFlags {
-    pub(crate) fn rules(&self) -> Result<Rules, RulesError> {
-        let mut rules = Rules::of(self.game);
+impl CaromOptions {
+    pub(crate) fn rules(&self, game: Discipline) -> Result<Rules, RulesError> {
+        let mut rules = Rules::of(game);
         rules.table = self.table;
         rules.required_cushions = self.required_cushions;
         rules.garak = self.garak;

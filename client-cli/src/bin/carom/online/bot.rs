@@ -1,12 +1,17 @@
 //! `carom bot`.
 
-use carom_cli::{Client, RoomLink};
+use anyhow::ensure;
+use carom_cli::{Client, RoomLink, Runner};
+use carom_shared::game::Game;
 use carom_shared::room::Name;
 use clap::Args;
 use clap::builder::NonEmptyStringValueParser;
 
 use super::commentary::Commentary;
-use super::seat::{self, PlayFlags, Seat};
+use super::game::{AnyGame, GameName, run_for_kind};
+use super::journal::Journal;
+use super::seat::{self, Narrator, PlayFlags};
+use crate::engine::{Engine, Player};
 use crate::flags::ServerFlags;
 
 /// Take one seat in a room that exists, and play
@@ -18,6 +23,9 @@ pub(crate) struct Bot {
     /// The room's code or link
     #[arg(long, value_name = "CODE")]
     room: RoomLink,
+    /// The room's game, if it is not billiards: building or arena
+    #[arg(long)]
+    game: Option<GameName>,
     /// The name on the scoreboard
     #[arg(long, default_value = "Bot")]
     name: Name,
@@ -41,23 +49,40 @@ pub(crate) struct Bot {
 
 impl Bot {
     pub(crate) async fn run(self) -> anyhow::Result<()> {
+        if let Some(GameName::Other(kind)) = &self.game {
+            ensure!(self.target.is_none() && self.engine.is_none(), "{kind} takes no --target or --engine");
+            return run_for_kind(kind, &self).await;
+        }
+        self.sit::<_, _, Commentary>(|seed| match &self.engine {
+            Some(command) => Player::Engine(Engine::start(command)),
+            None => Player::Ai(self.play.ai(seed)),
+        })
+        .await
+    }
+
+    async fn sit<G: Game, B: carom_cli::Bot<G>, N: Narrator<G>>(
+        &self,
+        player: impl FnOnce(u64) -> B,
+    ) -> anyhow::Result<()> {
         let seed = self.play.seed()?;
         let mut guest = seat::guest(self.name.clone(), self.target);
         guest.side = self.side;
         let client = Client::join(&self.server.server_of(&self.room), self.room.code, guest).await?;
         let means = self.engine.as_ref().map_or(format!("seed {seed}"), |_| "its engine".to_owned());
         tracing::info!("{} is ready in room {}, with {means}", self.name, self.room.code);
-        let mut seat = self.play.seat(client, seed, self.engine.as_deref());
-        let played = seat::until_interrupted(self.play_matches(&mut seat)).await;
+        let mut seat = self.play.seat(client, player(seed));
+        let played = seat::until_interrupted(self.play_matches::<G, B, N>(&mut seat)).await;
         let mismatches = seat.client().mismatches();
         seat::leave(seat).await;
         seat::ensure_agreement(mismatches).and(played)
     }
 
-    async fn play_matches(&self, seat: &mut Seat) -> anyhow::Result<()> {
+    async fn play_matches<G: Game, B: carom_cli::Bot<G>, N: Narrator<G>>(
+        &self,
+        seat: &mut Runner<G, B>,
+    ) -> anyhow::Result<()> {
         for _ in 0..self.matches {
-            let (mut commentary, earlier_mismatches) =
-                (Commentary::new(self.play.json), seat.client().mismatches());
+            let (mut commentary, earlier_mismatches) = (N::new(self.play.json), seat.client().mismatches());
             seat::play_match(seat, |client, update| commentary.update(client.state(), update)).await?;
             let mismatches =
                 commentary.catch_up(&self.server.server_of(&self.room), seat.client().state()).await?;
@@ -66,5 +91,11 @@ impl Bot {
             seat::ensure_agreement(mismatches)?;
         }
         Ok(())
+    }
+}
+
+impl AnyGame for Bot {
+    async fn run_for<G: Game>(&self) -> anyhow::Result<()> {
+        self.sit::<G, _, Journal>(|seed| self.play.ai(seed)).await
     }
 }

@@ -10,6 +10,7 @@ use carom_shared::room::{Change, Event, Play, RoomCode, RoomEvent, RoomState, Se
 use serde::Serialize;
 use unicode_width::UnicodeWidthStr;
 
+use super::seat::{Narrator, last_match};
 use crate::output::{self, counted};
 use crate::scoreboard::{padded, scoreboard, side_name};
 
@@ -47,13 +48,12 @@ enum JsonLine<'a> {
     },
 }
 
-impl Commentary {
-    pub(super) fn new(as_json: bool) -> Self {
+impl Narrator<Match> for Commentary {
+    fn new(as_json: bool) -> Self {
         Self { as_json, owes_heading: !as_json, shot_count: 0, told_seq: 0, has_gap: false }
     }
 
-    /// `state` already includes the update.
-    pub(super) fn update(&mut self, state: &RoomState<Match>, update: &Update<Match>) -> anyhow::Result<()> {
+    fn update(&mut self, state: &RoomState<Match>, update: &Update<Match>) -> anyhow::Result<()> {
         match (update, &state.play) {
             (Update::Event { event, .. }, Some(play)) if !self.has_gap => self.tell(play, event)?,
             (Update::Resumed { skipped: 1.., .. }, Some(play)) => {
@@ -64,12 +64,7 @@ impl Commentary {
         Ok(())
     }
 
-    /// Tells what a gap held back. Gives the number of mismatches in it.
-    pub(super) async fn catch_up(
-        &mut self,
-        server: &Server,
-        state: &RoomState<Match>,
-    ) -> anyhow::Result<u64> {
+    async fn catch_up(&mut self, server: &Server, state: &RoomState<Match>) -> anyhow::Result<u64> {
         if !self.has_gap {
             return Ok(0);
         }
@@ -88,7 +83,7 @@ impl Commentary {
         Ok(mismatches)
     }
 
-    pub(super) fn end(&self, state: &RoomState<Match>, mismatches: u64) -> anyhow::Result<()> {
+    fn end(&self, state: &RoomState<Match>, mismatches: u64) -> anyhow::Result<()> {
         let (play, shots) = (last_match(state)?, self.shot_count);
         if !self.as_json {
             let (shots, mismatches) = (counted(shots, "shot"), counted(mismatches, "mismatch"));
@@ -103,7 +98,9 @@ impl Commentary {
             mismatches,
         })
     }
+}
 
+impl Commentary {
     /// Every shot uses up a turn. So does a pass, which only errs towards the record.
     fn has_missed_a_shot(&self, play: &Play<Match>) -> bool {
         play.game.position.turn.is_none_or(|turn| u64::from(turn.number) != self.shot_count + 1)
@@ -133,10 +130,6 @@ impl Commentary {
         };
         output::line(format!("      {}  {news}", seat_name(play, *seat)))
     }
-}
-
-pub(super) fn last_match(state: &RoomState<Match>) -> anyhow::Result<&Play<Match>> {
-    state.play.as_ref().context("the room has held no match")
 }
 
 fn heading(play: &Play<Match>) -> String {

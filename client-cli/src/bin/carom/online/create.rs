@@ -2,12 +2,14 @@
 
 use carom_cli::{Client, new_token};
 use carom_shared::carom::{Match, Setup};
+use carom_shared::game::Game;
 use carom_shared::protocol::{self, Entry};
 use carom_shared::room::{AiSeat, Seating};
 use clap::Args;
 use serde_json::{Value, json};
 
-use crate::flags::{RuleFlags, ServerFlags, by_name};
+use super::game::{AnyGame, Chosen, GameFlags, run_for_kind};
+use crate::flags::{ServerFlags, by_name};
 use crate::output;
 
 /// Make an empty room, and print its code and link
@@ -29,24 +31,37 @@ pub(crate) struct Create {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    rules: RuleFlags,
+    game: GameFlags,
     #[command(flatten)]
     server: ServerFlags,
 }
 
 impl Create {
     pub(crate) async fn run(self) -> anyhow::Result<()> {
+        match self.game.chosen()? {
+            Chosen::Carom(rules) => self.open::<Match>(Some(rules)).await,
+            Chosen::Other(kind) => run_for_kind(kind, &self).await,
+        }
+    }
+
+    async fn open<G: Game>(&self, rules: Option<G::Rules>) -> anyhow::Result<()> {
         let mut create = protocol::Create::new(new_token(), self.seats);
-        create.rules = Some(json!(self.rules.rules()?));
+        create.rules = rules.map(|rules| json!(rules));
         create.public = self.public;
-        create.ai = self.ai;
-        let client = Client::<Match>::enter(&self.server.server(), Entry::Create(create)).await?;
+        create.ai = self.ai.clone();
+        let client = Client::<G>::enter(&self.server.server(), Entry::Create(create)).await?;
         let (room, link) = (client.state().charter.code, client.invitation());
         if self.json {
             output::json_line(&json!({ "room": room, "link": link }))
         } else {
             output::line(format!("Room  {room}\nLink  {link}"))
         }
+    }
+}
+
+impl AnyGame for Create {
+    async fn run_for<G: Game>(&self) -> anyhow::Result<()> {
+        self.open::<G>(None).await
     }
 }
 

@@ -4,6 +4,8 @@ mod bot;
 mod bots;
 mod commentary;
 mod create;
+mod game;
+mod journal;
 mod load;
 mod seat;
 mod targets;

@@ -3,16 +3,15 @@
 use std::time::Duration;
 
 use anyhow::{Context, bail, ensure};
-use carom_cli::{Ai, Client, Runner, Update, printable};
-use carom_shared::carom::{Match, Setup};
-use carom_shared::game::Check;
+use carom_cli::{Ai, Bot, Client, Runner, Server, Update, printable};
+use carom_shared::carom::Setup;
+use carom_shared::game::{Check, Game};
 use carom_shared::protocol::Guest;
-use carom_shared::room::{Level, Name};
+use carom_shared::room::{Level, Name, Play, RoomState};
 use clap::Args;
 use serde_json::json;
 use tokio::time::timeout;
 
-use crate::engine::{Engine, Player};
 use crate::failure::Interrupted;
 use crate::flags::{level, seed_or_random};
 use crate::output::counted;
@@ -20,7 +19,22 @@ use crate::output::counted;
 /// A seat that cannot be given up in this time is left to its grace period.
 const LEAVING_LIMIT: Duration = Duration::from_secs(2);
 
-pub(super) type Seat = Runner<Match, Player>;
+/// Tells one match, to people or as JSON.
+pub(super) trait Narrator<G: Game> {
+    fn new(as_json: bool) -> Self;
+
+    /// `state` already includes the update.
+    fn update(&mut self, state: &RoomState<G>, update: &Update<G>) -> anyhow::Result<()>;
+
+    /// Tells what a gap held back. Gives the number of mismatches in it.
+    async fn catch_up(&mut self, server: &Server, state: &RoomState<G>) -> anyhow::Result<u64>;
+
+    fn end(&self, state: &RoomState<G>, mismatches: u64) -> anyhow::Result<()>;
+}
+
+pub(super) fn last_match<G: Game>(state: &RoomState<G>) -> anyhow::Result<&Play<G>> {
+    state.play.as_ref().context("the room has held no match")
+}
 
 #[derive(Debug, Args)]
 pub(super) struct PlayFlags {
@@ -43,11 +57,11 @@ impl PlayFlags {
         seed_or_random(self.seed)
     }
 
-    pub(super) fn seat(&self, client: Client<Match>, seed: u64, engine: Option<&str>) -> Seat {
-        let player = match engine {
-            Some(command) => Player::Engine(Engine::start(command)),
-            None => Player::Ai(Ai::new(self.level, seed)),
-        };
+    pub(super) fn ai(&self, seed: u64) -> Ai {
+        Ai::new(self.level, seed)
+    }
+
+    pub(super) fn seat<G: Game, B: Bot<G>>(&self, client: Client<G>, player: B) -> Runner<G, B> {
         Runner::new(client, player).with_pace(Duration::from_millis(self.pace_ms.into()))
     }
 }
@@ -60,9 +74,9 @@ pub(super) fn guest(name: Name, target: Option<u32>) -> Guest {
 }
 
 /// Plays to the end of a match, logging trouble and showing each update to `watch`.
-pub(super) async fn play_match(
-    seat: &mut Seat,
-    mut watch: impl FnMut(&Client<Match>, &Update<Match>) -> anyhow::Result<()>,
+pub(super) async fn play_match<G: Game, B: Bot<G>>(
+    seat: &mut Runner<G, B>,
+    mut watch: impl FnMut(&Client<G>, &Update<G>) -> anyhow::Result<()>,
 ) -> anyhow::Result<()> {
     let name = seat.client().player().context("the server gave the bot no seat")?.name.clone();
     while let Some(update) = seat.next().await.with_context(|| format!("{name} had to stop"))? {
@@ -97,7 +111,7 @@ pub(super) async fn until_interrupted(work: impl Future<Output = anyhow::Result<
 }
 
 /// So that nobody waits for a bot that will not return.
-pub(super) async fn leave(seat: Seat) {
+pub(super) async fn leave<G: Game, B: Bot<G>>(seat: Runner<G, B>) {
     let _left_or_not = timeout(LEAVING_LIMIT, seat.into_client().leave()).await;
 }
 
