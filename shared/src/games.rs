@@ -1,5 +1,6 @@
 //! The games that a room can hold.
 
+use crate::building;
 use crate::carom;
 use crate::game::Game;
 
@@ -14,6 +15,7 @@ pub trait WithGame {
 pub fn with_game<W: WithGame>(kind: &str, work: W) -> Option<W::Output> {
     match kind {
         carom::Match::KIND => Some(work.run::<carom::Match>()),
+        building::Building::KIND => Some(work.run::<building::Building>()),
         _ => None,
     }
 }

@@ -7,11 +7,13 @@ mod request;
 mod series;
 mod simulate;
 mod solve;
+mod stability;
 mod verify;
 
 pub(crate) use draw::Draw;
 pub(crate) use series::Series;
 pub(crate) use simulate::Simulate;
 pub(crate) use solve::Solve;
+pub(crate) use stability::Stability;
 pub(crate) use verify::{MAX_LINE_BYTES as MAX_RECORD_LINE_BYTES, next_line as next_record_line};
 pub(crate) use verify::{NotReplayed, Verify};

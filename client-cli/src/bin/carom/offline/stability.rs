@@ -1,0 +1,75 @@
+//! `carom stability`.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, ensure};
+use carom_shared::building::{Blueprint, Hold, Piece, Verdict};
+use clap::Args;
+use serde::Serialize;
+
+use crate::input::{Line, Lines, Object};
+use crate::output::{self, counted};
+
+const MAX_FILE_BYTES: usize = 32 << 20;
+
+/// Build a blueprint with no server, and report each piece's support and what holds it
+#[derive(Debug, Args)]
+#[command(after_help = r#"Example:
+  carom stability blueprints/bridge.json
+
+A blueprint is JSON: {"rocks":[],"pieces":[{"kind":"wood-pole-2","at":[0,1,0],"yaw":0}]}
+Pieces are counted from 0. The exit status is 0 whether or not they stand."#)]
+pub(crate) struct Stability {
+    /// The blueprint; - is standard input
+    file: PathBuf,
+    /// Print a line of JSON
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Serialize)]
+struct Report {
+    pieces: Vec<Verdict>,
+}
+
+impl Stability {
+    pub(crate) fn run(self) -> anyhow::Result<()> {
+        let blueprint = read(&self.file)?;
+        let pieces = blueprint.verdicts()?;
+        if self.json {
+            return output::json_line(&Report { pieces });
+        }
+        let rows: String = blueprint.pieces.iter().zip(&pieces).enumerate().map(row).collect();
+        let fallen = pieces.iter().filter(|verdict| !verdict.stands).count();
+        output::line(format!(
+            "Piece  Kind             Support  Result  Held by\n{rows}\n{}: {} standing, {fallen} fallen.",
+            counted(pieces.len() as u64, "piece"),
+            pieces.len() - fallen
+        ))
+    }
+}
+
+fn read(path: &Path) -> anyhow::Result<Blueprint> {
+    let (mut lines, mut text) = (Lines::open(path, MAX_FILE_BYTES)?, Vec::new());
+    while let Some(line) = lines.read(&mut text)? {
+        ensure!(
+            line != Line::TooLong && text.len() <= MAX_FILE_BYTES,
+            "a blueprint may have at most {MAX_FILE_BYTES} bytes"
+        );
+        text.push(b'\n');
+    }
+    let Object(blueprint) = serde_json::from_slice(&text).context("this is not a blueprint")?;
+    Ok(blueprint)
+}
+
+fn row((index, (piece, verdict)): (usize, (&Piece, &Verdict))) -> String {
+    let holder = match verdict.hold {
+        Hold::Ground => "the ground".to_owned(),
+        Hold::Rock => "a rock".to_owned(),
+        Hold::Piece([parent]) => format!("piece {parent}"),
+        Hold::Pair([first, second]) => format!("pieces {first} and {second}"),
+        _ => "nothing".to_owned(),
+    };
+    let result = if verdict.stands { "stands" } else { "falls" };
+    format!("{index:>5}  {:<15}  {:>7.2}  {result:<6}  {holder}\n", piece.kind.name(), verdict.support)
+}

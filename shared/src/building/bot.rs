@@ -1,0 +1,40 @@
+//! A simple builder: a hut on its seat's own plot, and a mast that it then pulls down.
+
+use super::{BuildCommand, Building, Piece};
+use crate::room::Seat;
+
+const PLOT_WIDTH_M: f64 = 8.0;
+const MAST_POLES: u8 = 6;
+
+const HUT: [(&str, [f64; 3], f64); 10] = [
+    ("stone-floor", [-1.0, 0.5, 0.0], 0.0),
+    ("stone-floor", [1.0, 0.5, 0.0], 0.0),
+    ("wood-wall", [-2.0, 2.0, 0.0], 90.0),
+    ("wood-wall", [2.0, 2.0, 0.0], 90.0),
+    ("wood-wall", [-1.0, 2.0, -1.0], 0.0),
+    ("wood-wall", [1.0, 2.0, -1.0], 0.0),
+    ("wood-wall", [-1.0, 2.0, 1.0], 0.0),
+    ("hardwood-beam-4", [0.0, 3.0, 1.0], 0.0),
+    ("thatch-roof-45", [-1.0, 4.0, 0.0], 0.0),
+    ("thatch-roof-45", [1.0, 4.0, 0.0], 180.0),
+];
+
+/// `moves` is how many the seat has made. A step that someone else has got in the way of is skipped.
+pub(super) fn command(game: &Building, seat: Seat, moves: usize) -> BuildCommand {
+    let plot_x_m = (f64::from(seat) - 1.5) * PLOT_WIDTH_M;
+    let mast = (0..MAST_POLES).map(|index| ("wood-pole-2", [3.0, 1.0 + 2.0 * f64::from(index), 0.0], 0.0));
+    let plan: Vec<Piece> = HUT
+        .into_iter()
+        .chain(mast)
+        .filter_map(|(kind, [x, y, z], yaw)| {
+            Some(Piece::new(kind.parse().ok()?, [x + plot_x_m, y, z - 4.0], yaw))
+        })
+        .collect();
+    let foot = game.site().pieces().find(|(_, piece, _)| Some(piece) == plan.get(HUT.len()));
+    plan.iter()
+        .map(|piece| BuildCommand::Place { pieces: vec![*piece] })
+        .chain(foot.map(|(id, ..)| BuildCommand::Remove { id }))
+        .skip(moves)
+        .find(|command| game.event_of(seat, command).is_ok())
+        .unwrap_or(BuildCommand::Done { done: true })
+}

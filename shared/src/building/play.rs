@@ -1,0 +1,250 @@
+//! A site in a room.
+
+use std::cmp::Reverse;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{BuildCommand, BuildEvent, BuildRules, MAX_BATCH, Piece, Site, SiteError, bot};
+use crate::Dice;
+use crate::game::{Actor, Check, Forfeit, Game, Lineup, Moment, Notice, Outcome};
+use crate::protocol::{Code, Refusal};
+use crate::room::{Level, Seat, Seating};
+
+/// Fewer than a site can hold, because the whole site is in every snapshot.
+pub const MAX_ROOM_PIECES: usize = 2_000;
+/// How far from the origin a piece's centre may be, along each axis.
+const ROOM_REACH_M: f64 = 100.0;
+const TICK_MS: u64 = 500;
+/// Between a bot's commands. People are not held to it.
+const BOT_PAUSE_MS: u64 = 200;
+
+const OCCUPIED: Code = Code::new("occupied");
+const NO_SUCH_PIECE: Code = Code::new("no-such-piece");
+const SITE_FULL: Code = Code::new("site-full");
+
+/// One match of the building game. Nobody wins it.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Building {
+    site: Site,
+    seating: Seating,
+    /// In seat order.
+    builders: Vec<Builder>,
+    /// None while the site is settled.
+    next_tick_at_ms: Option<u64>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+struct Builder {
+    /// How many pieces the seat has placed or removed.
+    moves: usize,
+    moved_at_ms: u64,
+    done: bool,
+    out: bool,
+}
+
+impl Building {
+    pub fn site(&self) -> &Site {
+        &self.site
+    }
+
+    fn builder(&self, seat: Seat) -> Option<&Builder> {
+        self.builders.get(usize::from(seat)).filter(|builder| !builder.out)
+    }
+
+    fn edit(&mut self, seat: Seat, change: impl FnOnce(&mut Builder)) {
+        self.builders.get_mut(usize::from(seat)).map(change);
+    }
+
+    fn note_moves(&mut self, seat: Seat, count: usize, at_ms: u64) {
+        self.edit(seat, |builder| {
+            (builder.moves, builder.moved_at_ms) = (builder.moves.saturating_add(count), at_ms)
+        });
+    }
+
+    pub(super) fn event_of(&self, seat: Seat, command: &BuildCommand) -> Result<BuildEvent, Refusal> {
+        self.builder(seat).ok_or_else(|| Refusal::new(Code::NOT_ALLOWED, "you have left this site"))?;
+        match *command {
+            BuildCommand::Place { ref pieces } => {
+                Ok(BuildEvent::Placed { seat, pieces: self.admit(pieces)? })
+            }
+            BuildCommand::Remove { id } if self.site.nodes.contains_key(&id) => {
+                Ok(BuildEvent::Removed { seat, id })
+            }
+            BuildCommand::Remove { id } => {
+                Err(Refusal::new(NO_SUCH_PIECE, format!("piece {id} is not standing")))
+            }
+            BuildCommand::Done { done } => Ok(BuildEvent::Done { seat, done }),
+        }
+    }
+
+    fn admit(&self, pieces: &[Piece]) -> Result<Vec<Piece>, Refusal> {
+        if !(1..=MAX_BATCH).contains(&pieces.len()) {
+            return Err(Refusal::out_of_range(format!("place 1 to {MAX_BATCH} pieces at a time")));
+        }
+        if !pieces.iter().flat_map(|piece| piece.at).all(|metres| metres.abs() <= ROOM_REACH_M) {
+            return Err(Refusal::out_of_range(format!("the site ends {ROOM_REACH_M} m from its centre")));
+        }
+        let admitted = self.site.admit(pieces)?;
+        if admitted.is_empty() {
+            return Err(Refusal::new(OCCUPIED, "such a piece stands there already"));
+        }
+        if self.site.pieces().len() + admitted.len() > MAX_ROOM_PIECES {
+            return Err(Refusal::new(SITE_FULL, format!("a room holds at most {MAX_ROOM_PIECES} pieces")));
+        }
+        Ok(admitted)
+    }
+
+    fn tick_due_at(&self, now_ms: u64) -> Option<BuildEvent> {
+        self.next_tick_at_ms.filter(|at_ms| *at_ms <= now_ms)?;
+        let tick = self.site.next_tick();
+        Some(BuildEvent::Tick {
+            fallen: tick.fallen.iter().map(|(id, _)| *id).collect(),
+            digest: tick.digest(),
+        })
+    }
+}
+
+impl From<SiteError> for Refusal {
+    fn from(error: SiteError) -> Self {
+        Self::out_of_range(error.to_string())
+    }
+}
+
+impl Game for Building {
+    const KIND: &'static str = "building";
+    const PHYSICS: u32 = 1;
+    const MAX_EVENTS: u64 = 20_000;
+    const HAS_AI: bool = true;
+
+    type Rules = BuildRules;
+    type Setup = NoChoices;
+    type Command = BuildCommand;
+    type Event = BuildEvent;
+    type Signal = NoChoices;
+
+    fn check_rules(rules: &BuildRules) -> Result<(), Refusal> {
+        Ok(Site::new(&rules.rocks).map(drop)?)
+    }
+
+    fn default_setup(_rules: &BuildRules) -> NoChoices {
+        NoChoices {}
+    }
+
+    fn check_setup(_rules: &BuildRules, _setup: &NoChoices) -> Result<(), Refusal> {
+        Ok(())
+    }
+
+    fn start(lineup: &Lineup<Self>, at_ms: u64) -> Self {
+        Self {
+            site: Site::new(&lineup.rules.rocks).unwrap_or_default(),
+            seating: lineup.seating,
+            builders: vec![Builder { moved_at_ms: at_ms, ..Builder::default() }; lineup.entrants.len()],
+            next_tick_at_ms: None,
+        }
+    }
+
+    fn decide(
+        &self,
+        _moment: Moment,
+        actor: Actor,
+        command: &BuildCommand,
+    ) -> Result<Vec<BuildEvent>, Refusal> {
+        Ok(vec![self.event_of(actor.seat, command)?])
+    }
+
+    fn forfeit(&self, _moment: Moment, seat: Seat, cause: Forfeit) -> Vec<BuildEvent> {
+        self.builder(seat).map(|_| BuildEvent::Out { seat, cause }).into_iter().collect()
+    }
+
+    fn deadline_ms(&self) -> Option<u64> {
+        self.next_tick_at_ms
+    }
+
+    fn wake(&self, moment: Moment) -> Vec<BuildEvent> {
+        self.tick_due_at(moment.now_ms).into_iter().collect()
+    }
+
+    fn allows_signal(&self, _seat: Seat, _signal: &NoChoices) -> bool {
+        false
+    }
+
+    fn check(&self, at_ms: u64, event: &BuildEvent) -> Check {
+        let replayed = match *event {
+            BuildEvent::Placed { seat, ref pieces } => {
+                self.event_of(seat, &BuildCommand::Place { pieces: pieces.clone() })
+            }
+            BuildEvent::Removed { seat, id } => self.event_of(seat, &BuildCommand::Remove { id }),
+            BuildEvent::Done { seat, done } => self.event_of(seat, &BuildCommand::Done { done }),
+            BuildEvent::Tick { .. } => {
+                self.tick_due_at(at_ms).ok_or_else(|| Refusal::out_of_range("no tick is due"))
+            }
+            BuildEvent::Out { seat, .. } if !self.is_playing(seat) => {
+                return Check::differs("the seat is out already");
+            }
+            BuildEvent::Out { .. } | BuildEvent::Unknown => return Check::Agrees,
+        };
+        replayed.map_or_else(|refusal| Check::differs(refusal.message), |own| Check::compare(event, &own))
+    }
+
+    fn apply(&mut self, at_ms: u64, event: &BuildEvent) {
+        match *event {
+            BuildEvent::Placed { seat, ref pieces } => {
+                let count = pieces.iter().filter_map(|piece| self.site.place(*piece).ok()).count();
+                self.note_moves(seat, count, at_ms);
+            }
+            BuildEvent::Removed { seat, id } => {
+                self.site.remove(id);
+                self.note_moves(seat, 1, at_ms);
+            }
+            BuildEvent::Tick { ref fallen, .. } => {
+                self.site.tick();
+                for id in fallen {
+                    self.site.remove(*id);
+                }
+                self.next_tick_at_ms = None;
+            }
+            BuildEvent::Done { seat, done } => self.edit(seat, |builder| builder.done = done),
+            BuildEvent::Out { seat, .. } => self.edit(seat, |builder| builder.out = true),
+            BuildEvent::Unknown => {}
+        }
+        let next_beat_ms = (at_ms - at_ms % TICK_MS).saturating_add(TICK_MS);
+        self.next_tick_at_ms =
+            (!self.site.is_settled()).then(|| self.next_tick_at_ms.unwrap_or(next_beat_ms));
+    }
+
+    /// Nobody is on a clock, so the others build on while someone is away.
+    fn notice(&mut self, _at_ms: u64, _notice: Notice) {}
+
+    fn is_over(&self) -> bool {
+        let mut left = self.builders.iter().filter(|builder| !builder.out).peekable();
+        left.peek().is_none() || self.site.is_settled() && left.all(|builder| builder.done)
+    }
+
+    fn is_playing(&self, seat: Seat) -> bool {
+        self.builder(seat).is_some()
+    }
+
+    /// The busiest side comes first.
+    fn outcome(&self) -> Outcome {
+        let builders =
+            |side| self.seating.seats_of(side).filter_map(|seat| self.builders.get(usize::from(seat)));
+        let mut ranking: Vec<u8> = (0..self.seating.side_count()).collect();
+        ranking.sort_by_key(|side| Reverse(builders(*side).map(|builder| builder.moves).sum::<usize>()));
+        Outcome { winner: None, ranking }
+    }
+
+    fn awaits_from_ms(&self, seat: Seat) -> Option<u64> {
+        let builder = self.builder(seat).filter(|builder| !builder.done)?;
+        Some(builder.moved_at_ms.saturating_add(BOT_PAUSE_MS))
+    }
+
+    fn think(&self, seat: Seat, _level: Level, _dice: &mut Dice) -> Option<BuildCommand> {
+        Some(bot::command(self, seat, self.builder(seat)?.moves))
+    }
+}
+
+/// An empty object, which can gain fields.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct NoChoices {}

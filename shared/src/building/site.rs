@@ -1,0 +1,169 @@
+//! The pieces that stand, and which of them touch.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::grid::Grid;
+use super::shape::Shape;
+use super::support::Contact;
+use super::{Hold, Piece, Rock, SiteError};
+
+pub const MAX_PIECES: usize = 100_000;
+pub(super) const MAX_ROCKS: usize = 256;
+/// Bounds the pairs of parents that one piece has to try.
+pub(super) const MAX_TOUCHING: usize = 128;
+
+/// Counted from 0 in the order of placing, and never used again.
+pub type PieceId = u32;
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(try_from = "StoredSite", into = "StoredSite")]
+pub struct Site {
+    rocks: Vec<(Rock, Shape)>,
+    pub(super) nodes: BTreeMap<PieceId, Node>,
+    next_id: PieceId,
+    /// The work list: pieces whose parents have changed since they were last worked out.
+    pub(super) unsettled: BTreeSet<PieceId>,
+    grid: Grid,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub(super) struct Node {
+    pub(super) piece: Piece,
+    pub(super) support: f64,
+    /// The ground or a rock, if it touches one.
+    pub(super) anchor: Option<Hold>,
+    /// Oldest first.
+    pub(super) contacts: Vec<Contact>,
+    shape: Shape,
+}
+
+impl Site {
+    pub fn new(rocks: &[Rock]) -> Result<Self, SiteError> {
+        if rocks.len() > MAX_ROCKS {
+            return Err(SiteError::TooManyRocks);
+        }
+        let shaped = rocks.iter().enumerate().map(|(index, rock)| {
+            Ok((*rock, rock.shape().map_err(|error| SiteError::In("rocks", index, Box::new(error)))?))
+        });
+        Ok(Self { rocks: shaped.collect::<Result<_, _>>()?, ..Self::default() })
+    }
+
+    /// Oldest first, each with its current support.
+    pub fn pieces(&self) -> impl ExactSizeIterator<Item = (PieceId, Piece, f64)> {
+        self.nodes.iter().map(|(id, node)| (*id, node.piece, node.support))
+    }
+
+    /// The piece starts at its material's most.
+    pub fn place(&mut self, piece: Piece) -> Result<PieceId, SiteError> {
+        let (id, shape, material) = (self.next_id, piece.shape()?, piece.kind.material());
+        let touched = self.touching(&shape);
+        if touched.len() > MAX_TOUCHING {
+            return Err(SiteError::Crowded);
+        }
+        if self.nodes.len() == MAX_PIECES || id == PieceId::MAX {
+            return Err(SiteError::TooManyPieces);
+        }
+        let mut contacts = Vec::with_capacity(touched.len());
+        for other_id in touched {
+            let Some(other) = self.nodes.get_mut(&other_id) else { continue };
+            contacts.push(Contact::new(piece.at, material, other_id, &other.shape));
+            other.contacts.push(Contact::new(other.piece.at, other.piece.kind.material(), id, &shape));
+            self.unsettled.insert(other_id);
+        }
+        let on_rock = || self.rocks.iter().any(|(_, rock)| shape.touches(rock)).then_some(Hold::Rock);
+        let anchor = shape.touches_ground().then_some(Hold::Ground).or_else(on_rock);
+        self.nodes.insert(id, Node { piece, support: material.max_support, anchor, contacts, shape });
+        self.grid.insert(id, &shape);
+        self.unsettled.insert(id);
+        self.next_id += 1;
+        Ok(id)
+    }
+
+    pub fn remove(&mut self, id: PieceId) -> Option<Piece> {
+        let node = self.nodes.remove(&id)?;
+        self.grid.remove(id, &node.shape);
+        self.unsettled.remove(&id);
+        for contact in &node.contacts {
+            if let Some(other) = self.nodes.get_mut(&contact.parent) {
+                other.contacts.retain(|contact| contact.parent != id);
+                self.unsettled.insert(contact.parent);
+            }
+        }
+        Some(node.piece)
+    }
+
+    pub fn is_settled(&self) -> bool {
+        self.unsettled.is_empty()
+    }
+
+    /// Those of `pieces` that are not there already, if all of them can be placed.
+    pub(super) fn admit(&self, pieces: &[Piece]) -> Result<Vec<Piece>, SiteError> {
+        let mut admitted: Vec<(Piece, Shape)> = Vec::new();
+        for piece in pieces {
+            let shape = piece.shape()?;
+            let standing = self.touching(&shape).into_iter().map(|id| &self.nodes[&id]);
+            let pending = admitted.iter().filter(|(_, other)| shape.touches(other)).copied();
+            let touched: Vec<_> = standing.map(|node| (node.piece, node.shape)).chain(pending).collect();
+            if touched.len() > MAX_TOUCHING {
+                return Err(SiteError::Crowded);
+            }
+            if !touched.iter().any(|(other, its)| other.kind == piece.kind && shape.coincides_with(its)) {
+                admitted.push((*piece, shape));
+            }
+        }
+        Ok(admitted.into_iter().map(|(piece, _)| piece).collect())
+    }
+
+    fn touching(&self, shape: &Shape) -> Vec<PieceId> {
+        let near = self.grid.near(shape).into_iter();
+        near.filter(|id| shape.touches(&self.nodes[id].shape)).take(MAX_TOUCHING + 1).collect()
+    }
+}
+
+/// A site in a snapshot. The index and the contacts are worked out again from it.
+#[derive(Serialize, Deserialize, JsonSchema)]
+struct StoredSite {
+    rocks: Vec<Rock>,
+    /// Oldest first.
+    pieces: Vec<Standing>,
+    next_id: PieceId,
+    unsettled: BTreeSet<PieceId>,
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+struct Standing {
+    id: PieceId,
+    piece: Piece,
+    support: f64,
+}
+
+impl From<Site> for StoredSite {
+    fn from(site: Site) -> Self {
+        Self {
+            rocks: site.rocks.iter().map(|(rock, _)| *rock).collect(),
+            pieces: site.pieces().map(|(id, piece, support)| Standing { id, piece, support }).collect(),
+            next_id: site.next_id,
+            unsettled: site.unsettled,
+        }
+    }
+}
+
+impl TryFrom<StoredSite> for Site {
+    type Error = SiteError;
+
+    fn try_from(stored: StoredSite) -> Result<Self, SiteError> {
+        let mut site = Self::new(&stored.rocks)?;
+        for Standing { id, piece, support } in stored.pieces {
+            if !(site.next_id..stored.next_id).contains(&id) {
+                return Err(SiteError::Disordered);
+            }
+            site.next_id = id;
+            site.place(piece)?;
+            site.nodes.entry(id).and_modify(|node| node.support = support);
+        }
+        Ok(Self { next_id: stored.next_id, unsettled: stored.unsettled, ..site })
+    }
+}

@@ -1,0 +1,79 @@
+//! How much support passes from parents to a piece.
+
+use std::f64::consts::FRAC_PI_2;
+
+use serde::Serialize;
+
+use super::shape::{Point, ROUNDING_M, Shape, dot, length, minus, within};
+use super::{Material, PieceId};
+
+const EXTRA_DISTANCE_M: f64 = 0.1;
+/// How far below a piece's centre that of a mutual parent must be.
+const MUTUAL_DROP_M: f64 = 0.05 + ROUNDING_M;
+/// The cosine of 100 degrees, with room for rounding.
+const MUTUAL_COSINE: f64 = -0.173_648_177;
+/// A support point this close to the plumb line is straight under the centre.
+const PLUMB_M: f64 = 0.001;
+
+/// What gives a piece its support.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(tag = "held_by", content = "parents", rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Hold {
+    Nothing,
+    Ground,
+    Rock,
+    Piece([PieceId; 1]),
+    /// Mutual support.
+    Pair([PieceId; 2]),
+}
+
+/// All that geometry says of one parent, worked out once.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) struct Contact {
+    pub(super) parent: PieceId,
+    /// The share of the parent's support that arrives, alone and as one of a pair.
+    share_alone: f64,
+    share_paired: f64,
+    /// Toward the support point as seen from above, if the parent can be one of a pair.
+    bearing: Option<Point>,
+}
+
+impl Contact {
+    pub(super) fn new(centre: Point, material: Material, parent: PieceId, parent_shape: &Shape) -> Self {
+        let (vertical, horizontal) = (material.vertical_loss_per_m, material.horizontal_loss_per_m);
+        let distance_m = length(minus(centre, parent_shape.centre)) + EXTRA_DISTANCE_M;
+        let to_point = minus(parent_shape.nearest_to(centre), centre);
+        let steepness = if to_point[1] < -ROUNDING_M { -to_point[1] / length(to_point) } else { 0.0 };
+        let uprightness = libm::acos(1.0 - steepness) / FRAC_PI_2;
+        let level = [to_point[0], 0.0, to_point[2]];
+        let can_pair = centre[1] - parent_shape.centre[1] > MUTUAL_DROP_M && length(level) > PLUMB_M;
+        Self {
+            parent,
+            share_alone: 1.0 - (horizontal + (vertical - horizontal) * uprightness) * distance_m,
+            share_paired: 1.0 - vertical * distance_m,
+            bearing: can_pair.then(|| level.map(|metres| metres / length(level))),
+        }
+    }
+}
+
+/// The best that these parents give, each with its current support. Of equals, the first.
+pub(super) fn best(material: Material, parents: &[(&Contact, f64)]) -> (f64, Hold) {
+    let mut best = (0.0, Hold::Nothing);
+    let mut offer = |support: f64, hold: Hold| {
+        if support > best.0 {
+            best = (support, hold);
+        }
+    };
+    for (index, (contact, support)) in parents.iter().enumerate() {
+        offer(support * contact.share_alone, Hold::Piece([contact.parent]));
+        let Some(bearing) = contact.bearing else { continue };
+        for (other, other_support) in &parents[..index] {
+            if other.bearing.is_some_and(|other_bearing| dot(bearing, other_bearing) <= MUTUAL_COSINE) {
+                let sum = support * contact.share_paired + other_support * other.share_paired;
+                offer(sum / 2.0, Hold::Pair([other.parent, contact.parent]));
+            }
+        }
+    }
+    (within(best.0, 0.0, material.max_support), best.1)
+}

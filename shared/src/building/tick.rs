@@ -1,0 +1,120 @@
+//! Settling. A tick gives what a sweep over every piece would, but visits only the work list.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::site::Node;
+use super::{Hold, PieceId, Site, Verdict, support};
+use crate::{Digest, Digester};
+
+/// Smaller changes are dropped, so that rounding cannot keep a ring of pieces busy for ever.
+const LEAST_CHANGE: f64 = 1e-9;
+
+/// What one tick does.
+#[derive(Debug, Clone, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Tick {
+    /// Oldest first.
+    pub fallen: Vec<(PieceId, Verdict)>,
+    /// How many pieces were worked out.
+    pub visited: usize,
+    /// The new supports. None for a piece that fell.
+    changes: BTreeMap<PieceId, Option<f64>>,
+    /// Pieces whose parents changed after their own turn.
+    unsettled: BTreeSet<PieceId>,
+}
+
+impl Tick {
+    pub(super) fn digest(&self) -> Digest {
+        let mut digester = Digester::default();
+        for (id, support) in &self.changes {
+            digester.integer((*id).into());
+            digester.float(support.unwrap_or(0.0));
+        }
+        digester.finish()
+    }
+}
+
+impl Site {
+    pub fn tick(&mut self) -> Tick {
+        let tick = self.next_tick();
+        for (id, change) in &tick.changes {
+            match (change, self.nodes.get_mut(id)) {
+                (Some(support), Some(node)) => node.support = *support,
+                _ => drop(self.remove(*id)),
+            }
+        }
+        self.unsettled = tick.unsettled.iter().copied().filter(|id| self.nodes.contains_key(id)).collect();
+        tick
+    }
+
+    /// Ticks until nothing changes, and gives what fell.
+    pub fn settle(&mut self) -> Vec<(PieceId, Verdict)> {
+        std::iter::from_fn(|| (!self.is_settled()).then(|| self.tick().fallen)).flatten().collect()
+    }
+
+    /// A standing piece's support, and what holds it.
+    pub fn verdict(&self, id: PieceId) -> Option<Verdict> {
+        let node = self.nodes.get(&id)?;
+        Some(Verdict { support: node.support, stands: true, hold: self.work_out(node, &Tick::default()).1 })
+    }
+
+    /// Changes nothing, so that a tick can be announced and checked without a copy of the site.
+    pub(super) fn next_tick(&self) -> Tick {
+        let (mut tick, mut due) = (Tick::default(), self.unsettled.clone());
+        while let Some(id) = due.pop_first() {
+            let Some(node) = self.nodes.get(&id) else { continue };
+            tick.visited += 1;
+            let (support, hold) = self.work_out(node, &tick);
+            let stands = support > node.piece.kind.material().min_support;
+            if !stands {
+                tick.fallen.push((id, Verdict { support, stands, hold }));
+            } else if (support - node.support).abs() < LEAST_CHANGE {
+                continue;
+            }
+            tick.changes.insert(id, stands.then_some(support));
+            for contact in &node.contacts {
+                let list = if contact.parent > id { &mut due } else { &mut tick.unsettled };
+                list.insert(contact.parent);
+            }
+        }
+        tick
+    }
+
+    fn work_out(&self, node: &Node, so_far: &Tick) -> (f64, Hold) {
+        let material = node.piece.kind.material();
+        if let Some(anchor) = node.anchor {
+            return (material.max_support, anchor);
+        }
+        let current =
+            |id| so_far.changes.get(&id).copied().unwrap_or_else(|| Some(self.nodes.get(&id)?.support));
+        let parents = node.contacts.iter().filter_map(|contact| Some((contact, current(contact.parent)?)));
+        support::best(material, &parents.collect::<Vec<_>>())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Dice;
+    use crate::building::{Kind, Piece};
+
+    #[test]
+    fn the_work_list_gives_what_a_full_sweep_does() {
+        let (kinds, mut fallen) = (Kind::all().collect::<Vec<_>>(), 0);
+        for seed in 0..20 {
+            let (mut dice, mut site) = (Dice::new(seed), Site::default());
+            for step in 0..300 {
+                let kind = kinds[dice.below(kinds.len() as u32) as usize];
+                let at = [8, 14, 4].map(|count| f64::from(dice.below(count)));
+                site.place(Piece::new(kind, at, f64::from(dice.below(8)) * 45.0)).unwrap();
+                site.remove(dice.below(4 * step + 4));
+                let mut swept = site.clone();
+                swept.unsettled = swept.nodes.keys().copied().collect();
+                let tick = site.tick();
+                assert_eq!(tick.changes, swept.tick().changes, "seed {seed}, step {step}");
+                fallen += tick.fallen.len();
+            }
+        }
+        assert!(fallen > 100, "{fallen}");
+    }
+}

@@ -1,0 +1,134 @@
+use carom_shared::Dice;
+use carom_shared::building::{
+    BuildCommand, BuildEvent, BuildRules, Building, MAX_BATCH, MAX_ROOM_PIECES, Piece,
+};
+use carom_shared::game::{Actor, Check, Entrant, Forfeit, Game, Lineup, Moment};
+use carom_shared::protocol::{Encoding, MAX_MESSAGE_BYTES};
+use carom_shared::room::{Level, PlayerKind, RecordId, Seating};
+use serde_json::json;
+
+use crate::{piece, stack};
+
+struct Room {
+    game: Building,
+    now_ms: u64,
+}
+
+impl Room {
+    fn new(seating: Seating) -> Self {
+        let rules = BuildRules::default();
+        let entrant = |seat: u8| {
+            Entrant::new(seat.into(), "A".parse().unwrap(), PlayerKind::Bot, Building::default_setup(&rules))
+        };
+        let entrants = seating.seats().map(entrant).collect();
+        Self {
+            game: Building::start(&Lineup::new(0, RecordId::from_bits(0), seating, rules, entrants), 0),
+            now_ms: 0,
+        }
+    }
+
+    fn moment(&self) -> Moment {
+        Moment { now_ms: self.now_ms, random_bits: 0 }
+    }
+
+    fn commit(&mut self, events: Vec<BuildEvent>) {
+        for event in events {
+            assert_eq!(self.game.check(self.now_ms, &event), Check::Agrees);
+            self.game.apply(self.now_ms, &event);
+        }
+    }
+
+    /// Gives the code of a refusal.
+    fn send(&mut self, seat: u8, command: BuildCommand) -> Option<String> {
+        let events = self.game.decide(self.moment(), Actor { seat, is_person: true }, &command);
+        events.map(|events| self.commit(events)).err().map(|refusal| refusal.code.to_string())
+    }
+
+    fn place(&mut self, pieces: &[Piece]) -> Option<String> {
+        self.send(0, BuildCommand::Place { pieces: pieces.to_vec() })
+    }
+
+    fn tick(&mut self) -> Option<u64> {
+        self.now_ms = self.game.deadline_ms()?;
+        self.commit(self.game.wake(self.moment()));
+        Some(self.now_ms)
+    }
+}
+
+#[test]
+fn ticks_keep_the_half_second_and_a_settled_site_has_no_deadline() {
+    let mut room = Room::new(Seating::One);
+    assert_eq!(room.game.deadline_ms(), None);
+    room.now_ms = 1_234;
+    room.place(&stack(2));
+    assert_eq!(room.game.wake(room.moment()), []);
+    assert_eq!([room.tick(), room.tick(), room.tick()], [Some(1_500), Some(2_000), None]);
+}
+
+#[test]
+fn a_match_ends_when_all_are_done_or_gone_and_the_site_is_still() {
+    let mut room = Room::new(Seating::Two);
+    room.place(&stack(2));
+    room.send(0, BuildCommand::Done { done: true });
+    room.commit(room.game.forfeit(room.moment(), 1, Forfeit::Resigned));
+    assert_eq!(room.send(1, BuildCommand::Remove { id: 0 }).unwrap(), "not-allowed");
+    assert!(!room.game.is_over());
+    while room.tick().is_some() {}
+    assert!(room.game.is_over());
+}
+
+#[test]
+fn bad_commands_are_refused() {
+    let (mut room, wall) = (Room::new(Seating::One), piece("wood-wall", [0.0, 1.0, 0.0]));
+    assert_eq!((room.place(&[wall, wall]), room.game.site().pieces().len()), (None, 1));
+    assert_eq!(room.place(&[Piece::new(wall.kind, wall.at, 180.0)]).unwrap(), "occupied");
+    assert_eq!(room.send(0, BuildCommand::Remove { id: 1 }).unwrap(), "no-such-piece");
+    let odd = [
+        piece("wood-wall", [0.0, f64::NAN, 0.0]),
+        piece("wood-wall", [101.0; 3]),
+        Piece::new(wall.kind, wall.at, f64::NAN),
+    ];
+    for pieces in odd.chunks(1).chain([&[][..], &stack(25)]) {
+        assert_eq!(room.place(pieces).unwrap(), "out-of-range");
+    }
+    let refusal = (0..3_000)
+        .find_map(|n| room.place(&[piece("wood-pole-1", [f64::from(n % 90), 0.5, f64::from(n / 90)])]));
+    assert_eq!((refusal.unwrap().as_str(), room.game.site().pieces().len()), ("site-full", MAX_ROOM_PIECES));
+}
+
+#[test]
+fn the_longest_batch_fits_a_message() {
+    let long = -1.234_567_890_123_456_7e-100;
+    let pieces = vec![Piece::new("hardwood-beam-4".parse().unwrap(), [long; 3], long); MAX_BATCH];
+    let message = json!({ "type": "command", "n": u64::MAX, "game": BuildCommand::Place { pieces } });
+    assert!(Encoding::Json.encode(&message).len() <= MAX_MESSAGE_BYTES);
+}
+
+#[test]
+fn a_false_or_early_tick_is_noticed() {
+    let mut room = Room::new(Seating::One);
+    room.place(&stack(3));
+    let tick = room.game.wake(Moment { now_ms: 500, random_bits: 0 }).remove(0);
+    assert!(matches!(room.game.check(499, &tick), Check::Differs(_)));
+    for (field, value) in [("fallen", json!([2])), ("digest", json!("0000000000000000"))] {
+        let mut forged = json!(tick);
+        forged[field] = value;
+        assert!(matches!(room.game.check(500, &serde_json::from_value(forged).unwrap()), Check::Differs(_)));
+    }
+}
+
+#[test]
+fn bots_finish_and_every_snapshot_gives_back_the_same_game() {
+    for (seed, encoding) in [Encoding::Json, Encoding::MessagePack].into_iter().enumerate() {
+        let (mut room, mut dice) = (Room::new(Seating::Four), Dice::new(seed as u64));
+        for _ in 0..400 {
+            let seat = dice.below(5) as u8;
+            match room.game.think(seat, Level::default(), &mut dice) {
+                Some(command) => assert_eq!(room.send(seat, command), None),
+                None => drop(room.tick()),
+            }
+            assert_eq!(encoding.decode::<Building>(&encoding.encode(&room.game)).unwrap(), room.game);
+        }
+        assert_eq!((room.game.is_over(), room.game.site().pieces().len()), (true, 40));
+    }
+}
