@@ -5,6 +5,7 @@ mod pipeline;
 mod progress;
 mod request;
 mod series;
+mod shots;
 mod simulate;
 mod solve;
 mod stability;
@@ -12,6 +13,7 @@ mod verify;
 
 pub(crate) use draw::Draw;
 pub(crate) use series::Series;
+pub(crate) use shots::RecordedShots;
 pub(crate) use simulate::Simulate;
 pub(crate) use solve::Solve;
 pub(crate) use stability::Stability;

@@ -3,11 +3,10 @@
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, ensure};
-use carom_shared::carom::{Match, MatchEvent, Played};
+use anyhow::Context;
+use carom_shared::carom::{Match, Played};
 use carom_shared::game::Game;
-use carom_shared::record::{self, Header};
-use carom_shared::room::{Change, Play, RecordId};
+use carom_shared::room::{Play, RecordId};
 use clap::Args;
 use ratatui::crossterm::event::KeyCode;
 use ratatui::text::Line;
@@ -17,8 +16,8 @@ use super::console::Console;
 use super::table::{self, Surround, View};
 use super::words::{t, tr};
 use crate::flags::ServerFlags;
-use crate::input::{Lines, at_line};
-use crate::offline::{MAX_RECORD_LINE_BYTES, next_record_line};
+use crate::input::Lines;
+use crate::offline::{MAX_RECORD_LINE_BYTES, RecordedShots, next_record_line};
 
 /// Between two shots that play by themselves, to read the verdict.
 const PAUSE: Duration = Duration::from_millis(1500);
@@ -66,18 +65,9 @@ struct Film {
 impl Film {
     fn read(mut lines: Lines) -> anyhow::Result<Self> {
         let header = next_record_line(&mut lines)?.context("the record is empty")?;
-        let kind = Header::read(&header).map_err(|error| at_line(&lines, error))?.kind;
-        ensure!(kind == Match::KIND, "the record is of {kind:?}, which the terminal cannot show");
-        let (mut replay, mut shots) = (record::Replay::<Match>::default(), Vec::new());
-        while let Some(line) = next_record_line(&mut lines)? {
-            let event = record::Replay::read(&line).map_err(|error| at_line(&lines, error))?;
-            let before = replay.state().and_then(|state| state.game()).cloned();
-            replay.step(&event).map_err(|error| at_line(&lines, error))?;
-            if let (Some(before), Change::Game(MatchEvent::Shot(played))) = (before, event.change) {
-                shots.push((before, *played));
-            }
-        }
-        Ok(Self { shots, end: replay.finish()?.play.context("the record holds no match")? })
+        let mut record = RecordedShots::open(&header, lines)?;
+        let shots = std::iter::from_fn(|| record.next_shot().transpose()).collect::<Result<_, _>>()?;
+        Ok(Self { shots, end: record.finish()? })
     }
 
     fn before(&self, index: usize) -> Match {

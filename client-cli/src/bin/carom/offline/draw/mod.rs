@@ -4,15 +4,13 @@ mod svg;
 
 use std::path::PathBuf;
 
-use anyhow::{Context, bail, ensure};
-use carom_shared::carom::{Match, MatchEvent, physics};
-use carom_shared::game::Game;
-use carom_shared::record::{Header, Replay};
-use carom_shared::room::Change;
+use anyhow::{Context, ensure};
+use carom_shared::carom::physics;
 use clap::Args;
 use serde_json::Value;
 
 use super::request::Request;
+use super::shots::RecordedShots;
 use super::verify::{MAX_LINE_BYTES, next_line};
 use crate::input::{Lines, at_line};
 use crate::output::{self, counted};
@@ -54,31 +52,22 @@ impl Draw {
         Ok(Picture::new(request.layout, request.terms, shot))
     }
 
-    fn recorded(&self, header: &str, mut lines: Lines) -> anyhow::Result<Picture> {
-        let kind = Header::read(header).map_err(|error| at_line(&lines, error))?.kind;
-        ensure!(kind == Match::KIND, "the record is of {kind:?}, which has no shots to draw");
-        let (mut replay, mut count) = (Replay::<Match>::default(), 0);
-        while let Some(line) = next_line(&mut lines)? {
-            let event = Replay::<Match>::read(&line).map_err(|error| at_line(&lines, error))?;
-            let game = replay.state().and_then(|state| state.game());
-            let before = game.and_then(|game| Some((game.position.layout, game.terms()?)));
-            replay.step(&event).map_err(|error| at_line(&lines, error))?;
-            let (Change::Game(MatchEvent::Shot(played)), Some((layout, terms))) = (&event.change, before)
-            else {
-                continue;
-            };
-            count += 1;
-            if count == self.shot {
-                ensure!(
-                    played.physics == physics::VERSION,
-                    "physics {} played shot {count} and this release has {}; draw it with the server's release",
-                    played.physics,
-                    physics::VERSION
-                );
-                return Ok(Picture::new(layout, terms, played.shot));
-            }
+    fn recorded(&self, header: &str, lines: Lines) -> anyhow::Result<Picture> {
+        let mut shots = RecordedShots::open(header, lines)?;
+        let mut next = |count| shots.next_shot()?.with_context(|| self.too_few(count));
+        for count in 0..self.shot - 1 {
+            next(count)?;
         }
-        bail!(self.too_few(count))
+        let (before, played) = next(self.shot - 1)?;
+        ensure!(
+            played.physics == physics::VERSION,
+            "physics {} played shot {} and this release has {}; draw it with the server's release",
+            played.physics,
+            self.shot,
+            physics::VERSION
+        );
+        let terms = before.terms().context("the record has a shot after the match's end")?;
+        Ok(Picture::new(before.position.layout, terms, played.shot))
     }
 
     fn too_few(&self, count: u64) -> String {
