@@ -10,6 +10,7 @@ use std::path::PathBuf;
 use carom_cli::Server;
 use carom_shared::protocol::Entry;
 use carom_shared::room::{RoomCode, Token};
+use etcetera::BaseStrategy;
 use serde::{Deserialize, Serialize};
 
 const MAX_FILE_BYTES: u64 = 4096;
@@ -68,6 +69,6 @@ impl KeptSeat {
 }
 
 fn folder() -> io::Result<PathBuf> {
-    let state = dirs::state_dir().or_else(dirs::data_local_dir);
-    Ok(state.ok_or_else(|| io::Error::other("there is no home folder"))?.join("carom").join("seats"))
+    let folders = etcetera::choose_base_strategy().map_err(io::Error::other)?;
+    Ok(folders.state_dir().unwrap_or_else(|| folders.data_dir()).join("carom").join("seats"))
 }
