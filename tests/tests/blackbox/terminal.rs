@@ -147,6 +147,20 @@ async fn two_clients_of_one_user_play_chat_resign_and_rematch() {
 }
 
 #[tokio::test]
+async fn the_scoreboard_names_both_partners_and_the_ai_in_the_players_language() {
+    let (server, home) = (TestServer::start().await, tempdir().unwrap());
+    let room = empty_room(&server, "--seats 2v2 --ai 1:easy --ai 2:hard --ai 3:max").await;
+    let mut terminal = play(home.path(), &format!("--room {}/r/{room} --name Mina --lang ko", server.url()));
+    terminal.shows("대기실").await;
+    terminal.press("r");
+    for text in ["내 차례", ">Mina", "+ AI (쉬움)", "AI (어려움)", "+ AI (최강)"] {
+        terminal.shows(text).await;
+    }
+    terminal.press("l");
+    terminal.shows("+ AI (Easy)").await;
+}
+
+#[tokio::test]
 async fn a_dropped_link_and_a_restart_both_return_to_the_seat() {
     let (server, home) = (TestServer::start().await, tempdir().unwrap());
     let is_down = Arc::new(AtomicBool::new(false));
@@ -169,8 +183,7 @@ async fn a_dropped_link_and_a_restart_both_return_to_the_seat() {
     terminal.signal("KILL").await;
     terminal.exit_code().await;
 
-    let state = if cfg!(target_os = "macos") { "Library/Application Support" } else { ".local/state" };
-    let seats = || std::fs::read_dir(home.path().join(state).join("carom/seats")).unwrap();
+    let seats = || std::fs::read_dir(home.path().join(".local/state/carom/seats")).unwrap();
     assert_eq!(seats().next().unwrap().unwrap().metadata().unwrap().permissions().mode() & 0o777, 0o600);
     let mut terminal = play(home.path(), &format!("--server {}", proxy.url));
     terminal.shows("10/30").await;
@@ -218,7 +231,7 @@ async fn a_match_is_watched_and_then_replayed() {
     let watcher = Terminal::carom(&format!("watch --room {}/r/{}", server.url(), first.room()), &[]);
     watcher.shows("A to shoot").await;
     first.miss(1).await;
-    watcher.shows("Miss: nothing hit.").await;
+    watcher.shows("W Miss: nothing hit.").await;
     let path = second.resign(&server).await;
     watcher.shows("Winner: A").await;
 
@@ -236,4 +249,6 @@ async fn a_match_is_watched_and_then_replayed() {
     }
     std::fs::write(&file, record.replace("nothing-hit", "one-ball")).unwrap();
     Carom::new("replay").arg(&file).run().await.failed(1, "line 3");
+    std::fs::write(&file, Vec::from_iter(record.lines().take(3)).join("\n")).unwrap();
+    Carom::new("replay").arg(&file).run().await.failed(1, "line 3: the record stops");
 }

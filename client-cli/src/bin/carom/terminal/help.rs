@@ -26,7 +26,7 @@ const KEYS: [[&str; 3]; 15] = [
     ["Ctrl+C", "Quit, and keep your seat", "자리를 남겨 두고 끝내기"],
 ];
 
-const RULES: [[&str; 2]; 4] = [
+const RULES: [[&str; 2]; 5] = [
     ["W is white, Y is yellow, and 1 and 2 are the reds.", "W는 흰 공, Y는 노란 공, 1과 2는 빨간 공입니다."],
     [
         "Four-ball: hit both reds with your cue ball, for 10 points.",
@@ -39,6 +39,10 @@ const RULES: [[&str; 2]; 4] = [
     [
         "Score, and you shoot again. To score the opening: → → → . . W W W W W Space",
         "득점하면 계속 칩니다. 초구 득점: → → → . . W W W W W Space",
+    ],
+    [
+        "In a replay, Space plays a shot and A plays all; ← → Home End choose one.",
+        "다시 보기: Space는 한 샷, A는 이어 보기, ← → Home End는 샷 고르기입니다.",
     ],
 ];
 

@@ -3,12 +3,15 @@
 use ratatui::Frame;
 use ratatui::crossterm::event::KeyCode;
 use ratatui::layout::Rect;
-use ratatui::style::Stylize;
+use ratatui::style::{Color, Stylize};
 use ratatui::text::Line;
 use ratatui::widgets::Paragraph;
 use unicode_width::UnicodeWidthStr;
 
 use crate::scoreboard::padded;
+
+/// For what wants attention. A terminal's own yellow cannot be read on a light background.
+pub(super) const AMBER: Color = Color::Indexed(172);
 
 /// Draws the first and last rows, and gives the space between.
 pub(super) fn frame(frame: &mut Frame<'_>, title: &str, corner: &str, keys: &str) -> Rect {

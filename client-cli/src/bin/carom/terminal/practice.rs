@@ -70,7 +70,7 @@ impl Practice {
         let mut entrants =
             vec![Entrant::new(0, t("You", "나").parse()?, PlayerKind::Person, Setup::new(target))];
         if let Some(level) = self.ai {
-            let name = format!("AI ({})", words::level(level)).parse()?;
+            let name = format!("AI ({level})").parse()?;
             entrants.push(Entrant::new(
                 1,
                 name,

@@ -6,7 +6,9 @@ use carom_shared::carom::{
     Ball, Cushion, Discipline, Foul, Match, MatchEvent, Reason, Rules, Stroke, Table, Touch, Verdict,
 };
 use carom_shared::game::{Forfeit, Lineup};
-use carom_shared::room::{Level, Seat, Seating};
+use carom_shared::room::{Level, PlayerKind, Seat, Seating};
+
+pub(super) const LEVELS: [Level; 4] = [Level::Easy, Level::Normal, Level::Hard, Level::Max];
 
 static IS_KOREAN: AtomicBool = AtomicBool::new(false);
 
@@ -74,8 +76,20 @@ pub(super) fn news(lineup: &Lineup<Match>, event: &MatchEvent) -> Option<String>
     })
 }
 
-pub(super) fn seat_name(lineup: &Lineup<Match>, seat: Seat) -> &str {
-    lineup.entrants.get(usize::from(seat)).map_or("", |entrant| entrant.name.as_str())
+pub(super) fn seat_name(lineup: &Lineup<Match>, seat: Seat) -> String {
+    let Some(entrant) = lineup.entrants.get(usize::from(seat)) else { return String::new() };
+    // A lineup holds the AI's level only in the name that the server gave it.
+    let is_named =
+        |level: &Level| entrant.kind == PlayerKind::Ai && entrant.name.as_str() == format!("AI ({level})");
+    LEVELS.into_iter().find(is_named).map_or_else(|| entrant.name.to_string(), ai_name)
+}
+
+pub(super) fn side_name(lineup: &Lineup<Match>, side: u8) -> String {
+    Vec::from_iter(lineup.seating.seats_of(side).map(|seat| seat_name(lineup, seat))).join(" + ")
+}
+
+pub(super) fn ai_name(ai_level: Level) -> String {
+    format!("AI ({})", level(ai_level))
 }
 
 pub(super) fn touch(touch: Touch) -> &'static str {

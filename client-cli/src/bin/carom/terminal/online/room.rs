@@ -18,7 +18,7 @@ use super::waiting::Waiting;
 use super::{ends_the_seat, refusals, standing};
 use crate::terminal::console::Console;
 use crate::terminal::keys::{Field, Key, Typed};
-use crate::terminal::page::wrapped;
+use crate::terminal::page::{AMBER, wrapped};
 use crate::terminal::table::{self, Surround, View};
 use crate::terminal::words::{self, t, tr};
 
@@ -326,7 +326,7 @@ impl Room {
             .notes
             .iter()
             .cloned()
-            .chain(alerts.into_iter().map(|text| (text, Style::new().yellow().bold())));
+            .chain(alerts.into_iter().map(|text| (text, Style::new().fg(AMBER).bold())));
         notes
             .flat_map(|(text, style)| {
                 wrapped(&text, columns).into_iter().map(move |row| Line::styled(row, style))

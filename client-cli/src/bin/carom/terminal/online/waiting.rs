@@ -76,7 +76,7 @@ impl Waiting {
             _ => tr!("Waiting for {players}.", "{missing}명을 더 기다리고 있습니다."),
         };
         let invitation = Line::from(vec![t(" Invite  ", " 초대  ").dim(), client.invitation().into()]);
-        page::lines(frame, body, [invitation, Line::from(format!(" {status}")).yellow()]);
+        page::lines(frame, body, [invitation, Line::from(format!(" {status}")).fg(page::AMBER)]);
         let rows = rows(client);
         let menu = Rect {
             y: body.y + 2,
@@ -116,7 +116,7 @@ fn seat_command(state: &RoomState<Match>, seat: Seat, code: KeyCode) -> Option<R
         (None, _) => None,
         (Some(player), KeyCode::Char('x')) => Some(RoomCommand::Remove { player: player.id }),
         (Some(player), KeyCode::Char('a')) => {
-            let level = cycled(&[Level::Easy, Level::Normal, Level::Hard, Level::Max], player.ai_level?, 1);
+            let level = cycled(&words::LEVELS, player.ai_level?, 1);
             Some(ai(level, Some(player.setup)))
         }
         (Some(player), _) => {
@@ -156,7 +156,7 @@ fn rows(client: &Client<Match>) -> Rows<Item> {
 
 fn player_row(client: &Client<Match>, player: &Player<Match>) -> String {
     let name = match player.ai_level.filter(|_| player.kind == PlayerKind::Ai) {
-        Some(level) => format!("AI ({})", words::level(level)),
+        Some(level) => words::ai_name(level),
         None => player.name.to_string(),
     };
     let (count, wins) = (player.wins, crate::output::counted(player.wins.into(), "win"));

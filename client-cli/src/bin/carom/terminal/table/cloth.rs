@@ -19,6 +19,8 @@ const CUE_VIEW_ZOOM: f64 = 4.0;
 const NO_DOTS: u32 = 0x2800;
 /// By row and column within a cell.
 const DOT_BITS: [[u32; 2]; 4] = [[0x01, 0x08], [0x02, 0x10], [0x04, 0x20], [0x40, 0x80]];
+/// By which quarters are filled: 1 and 2 the upper left and right, 4 and 8 the lower.
+const QUARTERS: [char; 16] = [' ', '▘', '▝', '▀', '▖', '▌', '▞', '▛', '▗', '▚', '▐', '▜', '▄', '▙', '▟', '█'];
 /// Below this a ball is its one lettered cell.
 const LEAST_DISC_RADIUS_DOTS: f64 = 2.4;
 
@@ -62,7 +64,12 @@ pub(super) fn draw(buffer: &mut Buffer, area: Rect, scene: &Scene) {
         let rim = (0..=24).map(|step| (f64::from(step) / 24.0 * TAU).sin_cos());
         cloth.path(&Vec::from_iter(rim.map(|(sin, cos)| [x + radius_mm * cos, y + radius_mm * sin])), WHITE);
     }
-    scene.balls.iter().for_each(|(ball, at_mm)| cloth.disc(*at_mm, radius_mm, colour(*ball)));
+    for (ball, at_mm) in &scene.balls {
+        let [x, y] = cloth.project(*at_mm);
+        // Off its letter's middle, a small disc is ragged. The cue view is for judging thickness, so stays exact.
+        let in_cell = [(x / 2.0).floor() * 2.0 + 1.0, (y / 4.0).floor() * 4.0 + 2.0];
+        cloth.disc(scene.eye.map_or(in_cell, |_| [x, y]), radius_mm * dots_per_mm, colour(*ball));
+    }
     cloth.letter(&scene.balls);
 }
 
@@ -135,22 +142,22 @@ impl Cloth<'_> {
         cell.set_char(symbol.unwrap_or(' ')).set_fg(colour);
     }
 
-    /// In half blocks, which are two dots square.
-    fn disc(&mut self, at_mm: Point, radius_mm: f64, colour: Color) {
-        let ([x, y], radius) = (self.project(at_mm), radius_mm * self.dots_per_mm);
+    /// Given in dots, and drawn in quarter blocks.
+    fn disc(&mut self, [x, y]: Point, radius: f64, colour: Color) {
         if radius < LEAST_DISC_RADIUS_DOTS {
             return;
         }
         for place in self.area.positions() {
             let (left, top) =
                 (2.0 * f64::from(place.x - self.area.x), 4.0 * f64::from(place.y - self.area.y));
-            let symbol = match [1.0, 3.0].map(|down| (left + 1.0 - x).hypot(top + down - y) <= radius) {
-                [true, true] => '█',
-                [true, false] => '▀',
-                [false, true] => '▄',
-                [false, false] => continue,
-            };
-            self.buffer[place].set_char(symbol).set_fg(colour);
+            let filled: usize = [(0.5, 1.0, 1), (1.5, 1.0, 2), (0.5, 3.0, 4), (1.5, 3.0, 8)]
+                .into_iter()
+                .filter(|(across, down, _)| (left + across - x).hypot(top + down - y) <= radius)
+                .map(|(.., bit)| bit)
+                .sum();
+            if filled != 0 {
+                self.buffer[place].set_char(QUARTERS[filled]).set_fg(colour);
+            }
         }
     }
 

@@ -13,9 +13,8 @@ use super::cloth;
 use super::scene::Scene;
 use super::view::{Moment, View};
 use crate::output::counted;
-use crate::scoreboard::side_name;
-use crate::terminal::page::{self, fitted};
-use crate::terminal::words::{self, t, tr};
+use crate::terminal::page::{self, AMBER, fitted};
+use crate::terminal::words::{self, side_name, t, tr};
 
 const SIDEBAR_COLUMNS: u16 = 22;
 const WIDEST_SIDEBAR_COLUMNS: u16 = 34;
@@ -60,10 +59,14 @@ pub(crate) fn draw(frame: &mut Frame<'_>, view: &View, surround: Surround<'_>) {
     let below = Rect::new(1, table.bottom(), body.width - 1, body.bottom() - table.bottom());
     let last = view.last.as_ref();
     let cue = last.filter(|_| view.moment != Moment::Now).map(|last| last.shot).or(cue);
-    let verdict = match last.map(|last| last.verdict) {
+    let verdict = match last {
         _ if view.is_rolling() => Line::from(if view.is_fast { "»»»" } else { "»" }),
-        Some(verdict) if verdict.scored => Line::from(words::verdict(&verdict)).green().bold(),
-        Some(verdict) => Line::from(words::verdict(&verdict)).red().bold(),
+        // The line above may already be another player's, so the ball says whose shot it was.
+        Some(last) => {
+            let text = words::verdict(&last.verdict).bold();
+            let text = if last.verdict.scored { text.green() } else { text.red() };
+            Line::from(vec![cloth::mark(last.cue_ball), " ".into(), text])
+        }
         None => Line::default(),
     };
     let lines = [turn_line(view, &surround), cue.map(cue_line).unwrap_or_default(), verdict];
@@ -73,13 +76,13 @@ pub(crate) fn draw(frame: &mut Frame<'_>, view: &View, surround: Surround<'_>) {
 
 fn turn_line(view: &View, surround: &Surround<'_>) -> Line<'static> {
     let game = view.shown_game();
-    let Some(turn) = game.position.turn else { return Line::from(result(game, surround)).bold().yellow() };
-    let name = words::seat_name(surround.lineup, turn.seat).to_owned();
+    let Some(turn) = game.position.turn else { return Line::from(result(game, surround)).bold().fg(AMBER) };
+    let name = words::seat_name(surround.lineup, turn.seat);
     let who = match Some(turn.seat) == surround.own_seat {
         _ if view.is_rolling() => {
             return Line::from(vec![cloth::mark(turn.cue_ball), " ".into(), name.into()]);
         }
-        true => t("Your turn", "내 차례").bold().yellow(),
+        true => t("Your turn", "내 차례").bold().fg(AMBER),
         false => tr!("{name} to shoot", "{name} 차례").bold(),
     };
     let mut spans = vec![cloth::mark(turn.cue_ball), " ".into(), who];
@@ -143,9 +146,20 @@ fn scoreboard(game: &Match, lineup: &Lineup<Match>, columns: usize) -> Vec<Line<
             String::new()
         };
         let score = format!(" {}/{}{finishing}", side.score, side.target);
-        let name = fitted(&side_name(lineup, index), columns.saturating_sub(score.width() + 2));
-        let line = Line::from(format!(" {marker}{name}{score}")).bold();
-        lines.push(if is_shooting { line.yellow() } else { line });
+        let (name_columns, whole) = (columns.saturating_sub(score.width() + 2), side_name(lineup, index));
+        // Partners who do not fit on one row take one each.
+        let names = if whole.width() <= name_columns {
+            vec![whole]
+        } else {
+            lineup.seating.seats_of(index).map(|seat| words::seat_name(lineup, seat)).collect()
+        };
+        lines.extend(names.iter().enumerate().map(|(row, name)| {
+            let line = Line::from(match row {
+                0 => format!(" {marker}{}{score}", fitted(name, name_columns)),
+                _ => format!("  + {}", fitted(name, columns - 4)),
+            });
+            if is_shooting { line.bold().fg(AMBER) } else { line.bold() }
+        }));
         let (innings, average, run, high_run, fouls) =
             (side.innings, side.average(), side.run, side.high_run, side.fouls);
         lines.push(
