@@ -118,7 +118,7 @@ export class Session<W extends Wire = Wire> {
     if (message.type === "chat") this.chat.value = [...this.chat.value.slice(1 - KEPT_CHAT_LINES), message];
     if (message.type === "signal") this.onSignal?.(message.signal, message.player);
     if (message.type === "refused") {
-      notify(refusalText(message));
+      notify(this.game?.refusals?.()[message.code] ?? refusalText(message));
       if (message.n === null) return;
       if (message.retry_after_ms == null) this.commands.answered(message.n);
       else setTimeout(() => this.commands.sendFirst(), message.retry_after_ms);

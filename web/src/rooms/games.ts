@@ -34,11 +34,16 @@ export type GameModule<W extends Wire = Wire> = {
   SetupForm?: FunctionComponent<{ rules: W["rules"]; setup: W["setup"]; onChange(setup: W["setup"]): void }>;
   /** For one player, or for a team. */
   describeSetups(setups: W["setup"][], rules: W["rules"]): string;
+  /** Sentences for the game's own codes. */
+  refusals?(): Record<string, string>;
   Match: FunctionComponent<MatchProps<W>>;
   Replay: FunctionComponent<{ steps: Step<W>[]; actions: ComponentChildren }>;
 };
 
-const GAMES = new Map<string, () => Promise<unknown>>([["carom", async () => carom]]);
+const GAMES = new Map<string, () => Promise<unknown>>([
+  ["carom", async () => carom],
+  ["building", async () => (await import("../building/index.tsx")).building],
+]);
 
 export async function loadGame<W extends Wire>(kind: string): Promise<GameModule<W>> {
   const load = GAMES.get(kind);

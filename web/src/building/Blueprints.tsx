@@ -1,0 +1,65 @@
+// Saving the site to a file, and building from one.
+
+import { useSignal, useSignalEffect } from "@preact/signals";
+import type { VNode } from "preact";
+import { useRef } from "preact/hooks";
+import bridge from "../../../blueprints/bridge.json?raw";
+import { Button } from "../app/fields.tsx";
+import { notify } from "../app/Notices.tsx";
+import type { Session } from "../online/session.ts";
+import { MAX_PIECES, type Piece, readBlueprint, type Site } from "./engine.ts";
+import type { BuildingWire } from "./index.tsx";
+import { words } from "./words.ts";
+
+const MAX_FILE_BYTES = 2 << 20;
+
+export function SaveBlueprint({ site }: { site: Site }): VNode {
+  const save = (): void => {
+    const text = JSON.stringify({ rocks: site.rocks, pieces: site.pieces.map(({ piece }) => piece) });
+    const href = URL.createObjectURL(new Blob([text], { type: "application/json" }));
+    Object.assign(document.createElement("a"), { href, download: "blueprint.json" }).click();
+    URL.revokeObjectURL(href);
+  };
+  return <Button onClick={save}>{words().save}</Button>;
+}
+
+export function LoadBlueprint({ session, site }: { session: Session<BuildingWire>; site: Site }): VNode {
+  const chooser = useRef<HTMLInputElement>(null);
+  const unsent = useSignal<Piece[][]>([]);
+  useSignalEffect(() => {
+    const [pieces, ...rest] = unsent.value;
+    if (!pieces || session.commands.awaitsAnswer.value) return;
+    unsent.value = rest;
+    session.send({ game: { type: "place", pieces } });
+  });
+  const load = (text: string): void => {
+    try {
+      const { rocks, batches } = readBlueprint(text);
+      if (site.pieces.length + batches.flat().length > MAX_PIECES) notify(words().tooLarge(MAX_PIECES));
+      else unsent.value = batches;
+      const own = site.rocks.map(({ min, max }) => `${min} ${max}`);
+      if (rocks.some(({ min, max }) => !own.includes(`${min} ${max}`))) notify(words().otherRocks);
+    } catch (error) {
+      notify(words().notABlueprint((error as Error).message));
+    }
+  };
+  const open = async (input: HTMLInputElement): Promise<void> => {
+    const file = input.files?.[0];
+    if (file && file.size > MAX_FILE_BYTES) notify(words().tooLarge(MAX_PIECES));
+    else if (file) load(await file.text());
+    input.value = "";
+  };
+  return (
+    <>
+      <input
+        ref={chooser}
+        type="file"
+        accept=".json"
+        hidden
+        onChange={({ currentTarget }) => open(currentTarget)}
+      />
+      <Button onClick={() => chooser.current?.click()}>{words().load}</Button>
+      <Button onClick={() => load(bridge)}>{words().bridge}</Button>
+    </>
+  );
+}

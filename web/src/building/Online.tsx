@@ -1,0 +1,49 @@
+// A site in a room.
+
+import type { VNode } from "preact";
+import { useLayoutEffect, useState } from "preact/hooks";
+import { Button } from "../app/fields.tsx";
+import type { MatchProps } from "../rooms/games.ts";
+import { LoadBlueprint, SaveBlueprint } from "./Blueprints.tsx";
+import type { BuildingWire } from "./index.tsx";
+import { Palette } from "./Palette.tsx";
+import { type Hand, SiteView } from "./SiteView.tsx";
+import { words } from "./words.ts";
+
+export function Online({ session, overlay, actions, aside }: MatchProps<BuildingWire>): VNode | null {
+  const [hand, setHand] = useState<Hand>({ tool: "place", kind: "wood-pole-2", yaw: 0 });
+  useLayoutEffect(() => void scrollTo(0, 0), []);
+  const { play, phase } = session.room.value;
+  if (!play) return null;
+  const { site, builders } = play.game;
+  const own = builders[session.me.value?.seat ?? -1];
+  const canBuild = phase === "playing" && own !== undefined && !own.out;
+  const send = (game: BuildingWire["command"]): void => session.send({ game });
+  const present = builders.filter(({ out }) => !out);
+  return (
+    <SiteView
+      site={site}
+      hand={canBuild ? hand : undefined}
+      onCommand={send}
+      overlay={overlay}
+      controls={canBuild && <Palette hand={hand} onChange={setHand} />}
+    >
+      {canBuild && <small>{words().hint}</small>}
+      {canBuild && <small class="shortcuts">{words().keys}</small>}
+      <div class="row minor">
+        <SaveBlueprint site={site} />
+        {canBuild && <LoadBlueprint session={session} site={site} />}
+      </div>
+      <div class="row minor">
+        {canBuild && (
+          <Button pressed={own.done} onClick={() => send({ type: "done", done: !own.done })}>
+            {words().done}
+          </Button>
+        )}
+        <small>{words().doneCount(present.filter(({ done }) => done).length, present.length)}</small>
+        {actions}
+      </div>
+      {aside}
+    </SiteView>
+  );
+}
