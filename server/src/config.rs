@@ -9,6 +9,8 @@ use clap::{Parser, value_parser};
 use ipnet::IpNet;
 use url::Url;
 
+use crate::sheets::HouseRules;
+
 /// An authoritative server for four-ball and three-cushion billiards.
 #[derive(Debug, Clone, Parser)]
 #[command(name = "carom-server", version)]
@@ -41,6 +43,10 @@ pub(crate) struct Config {
     /// Serves the browser's page from this folder, as scripts/build-page makes it
     #[arg(long, env = "CAROM_PAGE_DIR", value_name = "DIR", value_parser = page_dir)]
     pub(crate) page_dir: Option<PathBuf>,
+
+    /// A folder of designers' sheets that new rooms of that game begin with, such as arena=sheets
+    #[arg(long, env = "CAROM_SHEETS", value_name = "KIND=DIR", value_parser = HouseRules::read)]
+    pub(crate) sheets: Vec<HouseRules>,
 
     /// Serves /metrics and the operator's controls here. It asks for no password, so keep it private
     #[arg(long, env = "CAROM_ADMIN_LISTEN", value_name = "ADDR")]

@@ -12,6 +12,7 @@ mod pace;
 mod room;
 mod secret;
 mod server;
+mod sheets;
 mod store;
 mod task;
 #[cfg(test)]

@@ -27,6 +27,7 @@ pub(crate) async fn serve(config: &Config, stop: impl Future<Output = ()>) -> an
         config.advertise.as_ref().map_or(Advertised::Listening(listener.local_addr()?), Advertised::At);
     let store = store::open(config.database.as_deref(), advertised).await?;
     // A relayed socket takes two.
+    config.sheets.iter().flat_map(|house| &house.warnings).for_each(|warning| tracing::warn!("{warning}"));
     allow_open_files(config.max_sockets * if store.cluster().is_some() { 2 } else { 1 });
     let admin = config
         .admin_listen

@@ -1,6 +1,8 @@
 //! What a room needs to know of a game, and no more.
 
 use std::fmt::Debug;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
 
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
@@ -35,6 +37,20 @@ pub trait Game: Wire {
     type Signal: Wire;
 
     fn check_rules(rules: &Self::Rules) -> Result<(), Refusal>;
+
+    /// Reads the operator's data from a folder's files: the house's rules, and warnings about them.
+    fn read_sheets<R: Read>(
+        _paths: &[PathBuf],
+        _open: impl Fn(&Path) -> io::Result<R>,
+    ) -> Result<(Self::Rules, Vec<String>), String> {
+        Err(format!("{} takes no sheets", Self::KIND))
+    }
+
+    /// The rules that a client asked for, with the parts that only the server may supply. `house` is what
+    /// [`Game::read_sheets`] gave, for a new room, and the room's own rules when its host changes them.
+    fn furnish_rules(wish: Self::Rules, _house: Option<&Self::Rules>) -> Result<Self::Rules, Refusal> {
+        Ok(wish)
+    }
 
     /// The rules of a quick match between players who asked for `wish`. Equal results share a queue.
     fn quick_rules(_wish: &Self::Rules) -> Self::Rules {

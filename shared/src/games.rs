@@ -1,8 +1,7 @@
 //! The games that a room can hold.
 
-use crate::building;
-use crate::carom;
 use crate::game::Game;
+use crate::{arena, building, carom};
 
 /// Work that needs a game's types, for a game known only by name.
 pub trait WithGame {
@@ -16,6 +15,7 @@ pub fn with_game<W: WithGame>(kind: &str, work: W) -> Option<W::Output> {
     match kind {
         carom::Match::KIND => Some(work.run::<carom::Match>()),
         building::Building::KIND => Some(work.run::<building::Building>()),
+        arena::Fight::KIND => Some(work.run::<arena::Fight>()),
         _ => None,
     }
 }

@@ -2,6 +2,7 @@
 //! bits on every target.
 
 pub mod building;
+pub mod arena;
 pub mod carom;
 mod check;
 mod dice;

@@ -80,7 +80,7 @@ impl WithGame for QueueOf<'_> {
     type Output = Result<String, Refusal>;
 
     fn run<G: Game>(self) -> Self::Output {
-        let rules = G::quick_rules(&typed(self.0.rules.as_ref())?.unwrap_or_default());
+        let rules = typed(self.0.rules.as_ref())?.unwrap_or_default();
         Ok(task::queue_of::<G>(self.0.seating, self.0.player.bot, &rules))
     }
 }

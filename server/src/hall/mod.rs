@@ -21,6 +21,7 @@ use crate::limits;
 use crate::link::Link;
 use crate::meters::Meters;
 use crate::secret::SecretHash;
+use crate::sheets::HouseRules;
 use crate::store::Store;
 use crate::task::{self, Input, Mailbox, Visitor};
 use crate::thinker::Thinker;
@@ -34,6 +35,7 @@ pub(crate) struct Hall {
     pub(crate) thinker: Thinker,
     pub(crate) meters: Meters,
     pub(crate) addresses: Addresses,
+    pub(crate) house_rules: Vec<HouseRules>,
     rooms: DashMap<RoomCode, Mailbox>,
     free_rooms: Semaphore,
     /// Ends the relays to other nodes' rooms.
@@ -53,6 +55,7 @@ impl Hall {
             thinker: Thinker::new(),
             meters: Meters::new(),
             addresses: Addresses::new(config),
+            house_rules: config.sheets.clone(),
             rooms: DashMap::new(),
             free_rooms: Semaphore::new(config.max_rooms as usize),
             stopping: CancellationToken::new(),

@@ -92,6 +92,7 @@ impl<G: Game> Room<G> {
     }
 
     fn change_rules(&self, rules: &G::Rules) -> Result<Changes<G>, Refusal> {
+        let rules = &G::furnish_rules(rules.clone(), Some(&self.state.rules))?;
         G::check_rules(rules)?;
         let mut changes = one(RoomEvent::Rules { rules: rules.clone() });
         for player in &self.state.players {

@@ -37,5 +37,5 @@ pub(super) fn listing_of<G: Game>(state: &RoomState<G>) -> Listing {
 
 /// Names the quick-match queue of those who want the same match.
 pub(crate) fn queue_of<G: Game>(seating: Seating, bots: bool, rules: &G::Rules) -> String {
-    serde_json::json!([G::KIND, seating, bots, rules]).to_string()
+    serde_json::json!([G::KIND, seating, bots, G::quick_rules(rules)]).to_string()
 }

@@ -15,6 +15,7 @@ use super::{Input, RoomTask};
 use crate::hall::Hall;
 use crate::room::{Changes, Room, typed};
 use crate::secret::SecretHash;
+use crate::sheets::furnish;
 use crate::store::{SeatToken, StoredRoom};
 
 /// A room's whole stay in memory. It fails only if the room could not be opened.
@@ -64,18 +65,23 @@ impl<'a> WithGame for Founding<'a, '_> {
     fn run<G: Game>(self) -> Self::Output {
         check_game::<G>(self.hello)?;
         let charter = |seating, access| Charter::new(self.code, G::KIND, seating, access);
+        let furnished = |wish| furnish::<G>(&self.hall.house_rules, wish);
         let (token, guest, (room, changes)) = match &self.hello.entry {
             Entry::Create(create) => {
                 let charter =
                     charter(create.seating, if create.public { Access::Public } else { Access::Private });
                 let (rules, guest) =
                     (typed(create.rules.as_ref())?.unwrap_or_default(), create.player.as_ref());
-                (create.token, guest, Room::<G>::found(charter, rules, &create.ai, guest)?)
+                (create.token, guest, Room::<G>::found(charter, furnished(rules)?, &create.ai, guest)?)
             }
             Entry::Quick(quick) => {
                 let (rules, guest) =
                     (G::quick_rules(&typed(quick.rules.as_ref())?.unwrap_or_default()), Some(&quick.player));
-                (quick.token, guest, Room::found(charter(quick.seating, Access::Quick), rules, &[], guest)?)
+                (
+                    quick.token,
+                    guest,
+                    Room::found(charter(quick.seating, Access::Quick), furnished(rules)?, &[], guest)?,
+                )
             }
             _ => return Err(Refusal::new(Code::MALFORMED, "that hello makes no room")),
         };

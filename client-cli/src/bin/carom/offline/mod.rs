@@ -9,6 +9,7 @@ mod shots;
 mod simulate;
 mod solve;
 mod stability;
+mod timing;
 mod verify;
 
 pub(crate) use draw::Draw;
@@ -17,5 +18,6 @@ pub(crate) use shots::RecordedShots;
 pub(crate) use simulate::Simulate;
 pub(crate) use solve::Solve;
 pub(crate) use stability::Stability;
+pub(crate) use timing::Timing;
 pub(crate) use verify::{MAX_LINE_BYTES as MAX_RECORD_LINE_BYTES, next_line as next_record_line};
 pub(crate) use verify::{NotReplayed, Verify};

@@ -1,0 +1,217 @@
+//! A player, a mob or the boss. Times are on the fight's clock.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::Timing;
+use super::sheets::{Label, Might, Skill};
+use super::timing::Delays;
+use super::units::{Millis, MovingSpeed, Pace, Percent};
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[schemars(rename = "Fighter")]
+pub(super) struct Actor {
+    pub(super) name: Label,
+    pub(super) role: Role,
+    pub(super) might: Might,
+    pub(super) delays: Delays,
+    pub(super) speed: MovingSpeed,
+    pub(super) skills: Vec<Slot>,
+    pub(super) home: Spot,
+    pub(super) spot: Spot,
+    pub(super) life: Life,
+    pub(super) hit_points: i64,
+    pub(super) aim: Aim,
+    pub(super) motion: Motion,
+    /// For each motion in order: µs of animation in a ms. It affects drawing only.
+    pub(super) motion_speeds: [i64; 4],
+    pub(super) animation_us: i64,
+    pub(super) swing: Option<Swing>,
+    pub(super) stunned_until_ms: i64,
+    pub(super) blocks_until_ms: i64,
+    pub(super) last_wound: Option<Wound>,
+    pub(super) damage_dealt: i64,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(tag = "type", rename_all = "kebab-case")]
+pub(super) enum Role {
+    /// `rates` are the character's and the charm's, and `own_rates` the charm's for each delay.
+    Hero {
+        rates: [Percent; 2],
+        own_rates: [Percent; 2],
+    },
+    Mob {
+        pace: Pace,
+        carry: u16,
+        regen_ms: Millis,
+    },
+    /// Its blow strikes everyone in reach.
+    Boss {
+        pace: Pace,
+        carry: u16,
+    },
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(tag = "type", rename_all = "kebab-case")]
+pub(super) enum Life {
+    Up,
+    /// A mob whose respawn the server has yet to draw.
+    Fallen {
+        at_ms: i64,
+    },
+    Returning {
+        at_ms: i64,
+    },
+    /// The boss before its time, a mob after it, or a player who is out.
+    Absent,
+}
+
+/// What an actor does whenever it is free.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(tag = "type", rename_all = "kebab-case")]
+pub(super) enum Aim {
+    Stand,
+    Move {
+        to: Spot,
+    },
+    /// The nearest foe, unless `target` is up.
+    Attack {
+        target: Option<u8>,
+    },
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub(super) enum Motion {
+    #[serde(rename = "01_idle")]
+    Idle,
+    #[serde(rename = "02_attack")]
+    Attack,
+    #[serde(rename = "04_walk")]
+    Walk,
+    #[serde(rename = "05_run")]
+    Run,
+}
+
+/// An attack under way. Its times are fixed when it starts.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub(super) struct Swing {
+    pub(super) target: u8,
+    pub(super) started_ms: i64,
+    pub(super) lands_ms: i64,
+    pub(super) frees_ms: i64,
+    pub(super) blow: Blow,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub(super) enum Blow {
+    Coming,
+    Landed,
+    Missed,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub(super) struct Wound {
+    pub(super) at_ms: i64,
+    /// None if it was blocked.
+    pub(super) damage: Option<i64>,
+}
+
+/// A player's skill, and its timers.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub(super) struct Slot {
+    pub(super) skill: Skill,
+    pub(super) cooldown_ms: i64,
+    pub(super) ready_ms: i64,
+    pub(super) lasts_until_ms: i64,
+}
+
+/// From the stage's top left corner.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub(super) struct Spot {
+    pub(super) x_um: i32,
+    pub(super) y_um: i32,
+}
+
+impl Spot {
+    pub(super) fn from_mm(x_mm: u16, y_mm: u16) -> Self {
+        Self { x_um: 1_000 * i32::from(x_mm), y_um: 1_000 * i32::from(y_mm) }
+    }
+
+    pub(super) fn squared_distance_um2(self, to: Self) -> i64 {
+        i64::from(to.x_um - self.x_um).pow(2) + i64::from(to.y_um - self.y_um).pow(2)
+    }
+
+    pub(super) fn is_within(self, reach_um: i64, of: Self) -> bool {
+        self.squared_distance_um2(of) <= reach_um.pow(2)
+    }
+
+    fn towards(self, to: Self, step_um: i64) -> Self {
+        let distance_um = self.squared_distance_um2(to).isqrt();
+        if distance_um <= step_um {
+            return to;
+        }
+        let along = |from: i32, to: i32| from + (i64::from(to - from) * step_um / distance_um) as i32;
+        Self { x_um: along(self.x_um, to.x_um), y_um: along(self.y_um, to.y_um) }
+    }
+}
+
+impl Actor {
+    pub(super) fn is_hero(&self) -> bool {
+        matches!(self.role, Role::Hero { .. })
+    }
+
+    pub(super) fn is_up(&self) -> bool {
+        self.life == Life::Up
+    }
+
+    pub(super) fn can_strike(&self, other: &Self) -> bool {
+        other.is_up() && self.is_hero() != other.is_hero()
+    }
+
+    /// How long until it is neither down nor stunned.
+    pub(super) fn helpless_for_ms(&self, now_ms: i64) -> i64 {
+        let until_ms = if let Life::Returning { at_ms } = self.life { at_ms } else { self.stunned_until_ms };
+        (until_ms - now_ms).max(0)
+    }
+
+    /// Uses up the fraction of a ms that a mob's last attack left.
+    pub(super) fn next_timing(&mut self, now_ms: i64) -> Timing {
+        match &mut self.role {
+            Role::Hero { rates, own_rates } => {
+                let of_skills = in_force(&self.skills, now_ms).map(|skill| skill.rate);
+                self.delays.shortened(rates.iter().copied().chain(of_skills), *own_rates)
+            }
+            Role::Mob { pace, carry, .. } | Role::Boss { pace, carry } => self.delays.carried(*pace, carry),
+        }
+    }
+
+    /// One ms of the way.
+    pub(super) fn step_towards(&mut self, to: Spot, now_ms: i64) {
+        let speed = in_force(&self.skills, now_ms).fold(self.speed, |sum, skill| sum.plus(skill.speed));
+        self.spot = self.spot.towards(to, speed.um_per_ms());
+        self.motion = if speed.is_run() { Motion::Run } else { Motion::Walk };
+    }
+
+    pub(super) fn stun(&mut self, until_ms: i64) {
+        self.stunned_until_ms = self.stunned_until_ms.max(until_ms);
+        self.swing = self.swing.filter(|swing| swing.blow != Blow::Coming);
+    }
+
+    pub(super) fn rise(&mut self) {
+        (self.life, self.spot, self.hit_points) = (Life::Up, self.home, self.might.hit_points.get());
+    }
+
+    pub(super) fn leave(&mut self, life: Life) {
+        (self.life, self.swing, self.stunned_until_ms, self.motion) = (life, None, 0, Motion::Idle);
+    }
+}
+
+fn in_force(slots: &[Slot], now_ms: i64) -> impl Iterator<Item = &Skill> {
+    slots
+        .iter()
+        .filter(move |slot| slot.skill.is_passive || now_ms < slot.lasts_until_ms)
+        .map(|slot| &slot.skill)
+}

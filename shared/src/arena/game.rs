@@ -1,0 +1,303 @@
+//! The arena as a room sees it.
+
+use std::cmp::Reverse;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::actor::{self, Life};
+use super::rules::chosen;
+use super::sheets::Sheets;
+use super::stage::{Ending, HEIGHT_MM, RESPAWN_SPREAD_MS, Stage, WIDTH_MM};
+use super::{FightCommand, FightEvent, Rules, Setup, Stamp, bot, muster};
+use crate::Dice;
+use crate::game::{Actor, Check, Forfeit, Game, Lineup, Moment, Notice, Outcome};
+use crate::protocol::{Code, Refusal};
+use crate::room::{Level, Seat, Seating};
+
+const TICK_MS: i64 = 1_000;
+const ROOTED: Code = Code::new("rooted");
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Fight {
+    seating: Seating,
+    stage: Stage,
+    /// The room time at which the stage stood so.
+    as_of_ms: u64,
+    /// How long after that the next tick is due.
+    tick_in_ms: u64,
+    is_held: bool,
+}
+
+impl Fight {
+    /// How it will stand at that room time if no event comes first. For drawing.
+    pub fn predict(&self, at_ms: u64) -> Self {
+        Self { stage: self.stage_at(at_ms), as_of_ms: at_ms.max(self.as_of_ms), ..self.clone() }
+    }
+
+    fn stage_at(&self, at_ms: u64) -> Stage {
+        let passed_ms = if self.is_held { 0 } else { at_ms.saturating_sub(self.as_of_ms) };
+        let mut stage = self.stage.clone();
+        stage.advance_to(stage.now_ms.saturating_add_unsigned(passed_ms));
+        stage
+    }
+
+    /// The stage at that moment, and the respawns that were drawn for it. No seed outlives the draw.
+    fn draw(&self, moment: Moment) -> (Stage, Vec<i16>) {
+        let (stage, mut dice) = (self.stage_at(moment.now_ms), moment.dice());
+        let shift_ms = |_| dice.below(2 * RESPAWN_SPREAD_MS as u32 + 1) as i16 - RESPAWN_SPREAD_MS;
+        let shifts_ms = (0..stage.fallen_count()).map(shift_ms).collect();
+        (stage, shifts_ms)
+    }
+
+    fn hero(&self, seat: Seat) -> Option<&actor::Actor> {
+        self.stage.actors.get(usize::from(seat)).filter(|actor| actor.is_hero() && actor.life != Life::Absent)
+    }
+
+    fn allow(&self, stage: &Stage, seat: Seat, command: FightCommand) -> Result<(), Refusal> {
+        let early =
+            |why: &str, wait_ms: i64| Err(Refusal::new(Code::TOO_EARLY, why).retry_after(wait_ms as u64));
+        self.hero(seat).ok_or_else(|| Refusal::new(Code::NOT_ALLOWED, "you are out of the fight"))?;
+        let (hero, now_ms) = (&stage.actors[usize::from(seat)], stage.now_ms);
+        match command {
+            _ if self.is_held => early("the fight waits for a player who is away", TICK_MS),
+            FightCommand::Move { x_mm, y_mm } if x_mm > WIDTH_MM || y_mm > HEIGHT_MM => {
+                Err(Refusal::out_of_range(format!("the stage is {WIDTH_MM} by {HEIGHT_MM} mm")))
+            }
+            FightCommand::Move { .. } if hero.swing.is_some() => {
+                Err(Refusal::new(ROOTED, "you cannot move during an attack; stop, and move when it is over"))
+            }
+            FightCommand::Attack { target: Some(target) }
+                if chosen(&stage.actors, target, "actor")?.is_hero() =>
+            {
+                Err(Refusal::new(Code::NOT_ALLOWED, "players cannot attack each other"))
+            }
+            FightCommand::Cast { skill } => match chosen(&hero.skills, skill, "skill")? {
+                slot if slot.skill.is_passive => {
+                    Err(Refusal::new(Code::NOT_ALLOWED, "that skill is passive"))
+                }
+                slot if now_ms < slot.ready_ms => early("that skill is cooling down", slot.ready_ms - now_ms),
+                _ if hero.helpless_for_ms(now_ms) > 0 => {
+                    early("you are stunned or down", hero.helpless_for_ms(now_ms))
+                }
+                _ => Ok(()),
+            },
+            _ => Ok(()),
+        }
+    }
+
+    fn wish(&self, seat: Seat) -> Option<(FightCommand, i64)> {
+        bot::wish(self.hero(seat).filter(|_| !self.is_held && !self.is_over())?, self.stage.now_ms)
+    }
+}
+
+/// What an event does, besides letting time pass.
+#[derive(Clone, Copy)]
+enum Deed {
+    Wait,
+    Command(Seat, FightCommand),
+    Out(Seat, Forfeit),
+}
+
+impl Deed {
+    fn of(event: &FightEvent) -> Self {
+        match *event {
+            FightEvent::Commanded { seat, command, .. } => Self::Command(seat, command),
+            FightEvent::Out { seat, cause, .. } => Self::Out(seat, cause),
+            _ => Self::Wait,
+        }
+    }
+
+    fn perform(self, stage: &mut Stage, respawn_shifts_ms: &[i16]) {
+        stage.set_respawns(respawn_shifts_ms);
+        match self {
+            Self::Wait => {}
+            Self::Command(seat, command) => stage.obey(seat.into(), command),
+            Self::Out(seat, _) => stage.put_out(seat.into()),
+        }
+    }
+
+    /// A deed that comes after the end is dropped, and the event tells of the end.
+    fn event(self, mut stage: Stage, respawn_shifts_ms: Vec<i16>) -> FightEvent {
+        let deed = if stage.ending.is_some() { Self::Wait } else { self };
+        deed.perform(&mut stage, &respawn_shifts_ms);
+        let heroes = stage.actors.iter().filter(|actor| actor.is_hero());
+        let stamp = Stamp {
+            physics: Fight::PHYSICS,
+            fight_ms: stage.now_ms,
+            respawn_shifts_ms,
+            damage_dealt: heroes.map(|hero| hero.damage_dealt.try_into().unwrap_or(u32::MAX)).collect(),
+            ending: stage.ending,
+            digest: stage.digest(),
+        };
+        match deed {
+            Self::Wait => FightEvent::Tick { stamp },
+            Self::Command(seat, command) => FightEvent::Commanded { seat, command, stamp },
+            Self::Out(seat, cause) => FightEvent::Out { seat, cause, stamp },
+        }
+    }
+}
+
+impl Game for Fight {
+    const KIND: &'static str = "arena";
+    const PHYSICS: u32 = 1;
+    /// More than four players can send in a whole fight, so that no flood ends one early.
+    const MAX_EVENTS: u64 = 65_000;
+    const HAS_AI: bool = true;
+
+    type Rules = Rules;
+    type Setup = Setup;
+    type Command = FightCommand;
+    type Event = FightEvent;
+    type Signal = ();
+
+    fn check_rules(rules: &Rules) -> Result<(), Refusal> {
+        rules.check()
+    }
+
+    fn read_sheets<R: Read>(
+        paths: &[PathBuf],
+        open: impl Fn(&Path) -> io::Result<R>,
+    ) -> Result<(Rules, Vec<String>), String> {
+        let mut sheets = Sheets::clone(&Sheets::samples());
+        let problems = sheets.import(paths, open)?;
+        let lines: Vec<String> = problems.iter().map(ToString::to_string).collect();
+        if problems.iter().any(|problem| problem.excess_ms.is_none()) {
+            return Err(lines.join("\n"));
+        }
+        sheets.check()?;
+        Ok((Rules { sheets: Some(Arc::new(sheets)), ..Rules::default() }, lines))
+    }
+
+    fn furnish_rules(wish: Rules, house: Option<&Rules>) -> Result<Rules, Refusal> {
+        if wish.sheets.is_some() {
+            return Err(Refusal::new(
+                Code::NOT_ALLOWED,
+                "a room's sheets come from the server; leave them out",
+            ));
+        }
+        let sheets = house.and_then(|house| house.sheets.clone()).unwrap_or_else(Sheets::samples);
+        Ok(Rules { sheets: Some(sheets), ..wish })
+    }
+
+    fn default_setup(rules: &Rules) -> Setup {
+        let weapon = rules.sheets.as_deref().and_then(Sheets::first_sound_weapon);
+        Setup { weapon: weapon.unwrap_or(0) as u8, ..Setup::default() }
+    }
+
+    fn check_setup(rules: &Rules, setup: &Setup) -> Result<(), Refusal> {
+        rules.timing(setup).map(drop)
+    }
+
+    fn start(lineup: &Lineup<Self>, at_ms: u64) -> Self {
+        let (rules, count) = (&lineup.rules, lineup.entrants.len());
+        let heroes =
+            lineup.entrants.iter().zip(0..).flat_map(|(it, seat)| muster::hero(rules, &it.setup, seat));
+        let foes = rules.sheets.iter().flat_map(|sheets| muster::foes(sheets, count));
+        let stage = Stage::new(heroes.chain(foes).collect(), u32::from(rules.kills) * count as u32);
+        Self { seating: lineup.seating, stage, as_of_ms: at_ms, tick_in_ms: TICK_MS as u64, is_held: false }
+    }
+
+    fn decide(
+        &self,
+        moment: Moment,
+        actor: Actor,
+        command: &FightCommand,
+    ) -> Result<Vec<FightEvent>, Refusal> {
+        let (stage, shifts_ms) = self.draw(moment);
+        if stage.ending.is_none() {
+            self.allow(&stage, actor.seat, *command)?;
+        }
+        Ok(vec![Deed::Command(actor.seat, *command).event(stage, shifts_ms)])
+    }
+
+    fn forfeit(&self, moment: Moment, seat: Seat, cause: Forfeit) -> Vec<FightEvent> {
+        let (stage, shifts_ms) = self.draw(moment);
+        Vec::from_iter(self.is_playing(seat).then(|| Deed::Out(seat, cause).event(stage, shifts_ms)))
+    }
+
+    fn deadline_ms(&self) -> Option<u64> {
+        (!self.is_held && !self.is_over()).then(|| self.as_of_ms.saturating_add(self.tick_in_ms))
+    }
+
+    fn wake(&self, moment: Moment) -> Vec<FightEvent> {
+        let (stage, shifts_ms) = self.draw(moment);
+        vec![Deed::Wait.event(stage, shifts_ms)]
+    }
+
+    fn allows_signal(&self, _seat: Seat, _signal: &()) -> bool {
+        false
+    }
+
+    fn check(&self, at_ms: u64, event: &FightEvent) -> Check {
+        let Some(stamp) = event.stamp() else { return Check::Agrees };
+        if stamp.physics != Self::PHYSICS {
+            return Check::OtherPhysics(stamp.physics);
+        }
+        let (stage, deed, shifts_ms) = (self.stage_at(at_ms), Deed::of(event), &stamp.respawn_shifts_ms);
+        let spread_ms = -RESPAWN_SPREAD_MS..=RESPAWN_SPREAD_MS;
+        if shifts_ms.len() != stage.fallen_count() || !shifts_ms.iter().all(|shift| spread_ms.contains(shift))
+        {
+            return Check::differs("its respawns are not one for each fallen mob, each within a second");
+        }
+        let allowed = match deed {
+            Deed::Command(seat, command) => self.allow(&stage, seat, command).map_err(|no| no.message),
+            Deed::Out(seat, _) if !self.is_playing(seat) => Err(format!("seat {seat} is not in the fight")),
+            _ => Ok(()),
+        };
+        allowed.map_or_else(Check::differs, |()| Check::compare(event, &deed.event(stage, shifts_ms.clone())))
+    }
+
+    fn apply(&mut self, at_ms: u64, event: &FightEvent) {
+        let Some(stamp) = event.stamp() else { return };
+        let stage = &mut self.stage;
+        stage.advance_to(stamp.fight_ms);
+        Deed::of(event).perform(stage, &stamp.respawn_shifts_ms);
+        stage.ending = stamp.ending;
+        for (hero, dealt) in stage.actors.iter_mut().zip(&stamp.damage_dealt) {
+            hero.damage_dealt = (*dealt).into();
+        }
+        (self.as_of_ms, self.tick_in_ms) = (at_ms, (stage.next_news_ms(TICK_MS) - stage.now_ms) as u64);
+    }
+
+    /// The fight goes on from its last event, so that the time since costs nobody.
+    fn notice(&mut self, at_ms: u64, notice: Notice) {
+        self.as_of_ms = at_ms;
+        match notice {
+            Notice::Held => self.is_held = true,
+            Notice::Released => self.is_held = false,
+            Notice::Reloaded => {}
+        }
+    }
+
+    fn is_over(&self) -> bool {
+        self.stage.ending.is_some()
+    }
+
+    fn is_playing(&self, seat: Seat) -> bool {
+        self.hero(seat).is_some()
+    }
+
+    fn outcome(&self) -> Outcome {
+        let mut ranking: Vec<u8> = (0..self.seating.side_count()).collect();
+        ranking.sort_by_key(|side| {
+            let heroes = self.seating.seats_of(*side).filter_map(|seat| self.hero(seat));
+            Reverse(heroes.map(|hero| hero.damage_dealt).reduce(|sum, dealt| sum + dealt))
+        });
+        Outcome {
+            winner: ranking.first().copied().filter(|_| self.stage.ending == Some(Ending::Won)),
+            ranking,
+        }
+    }
+
+    fn awaits_from_ms(&self, seat: Seat) -> Option<u64> {
+        self.wish(seat).map(|(_, due_ms)| self.as_of_ms.saturating_add_signed(due_ms - self.stage.now_ms))
+    }
+
+    fn think(&self, seat: Seat, _level: Level, _dice: &mut Dice) -> Option<FightCommand> {
+        self.wish(seat).map(|(command, _)| command)
+    }
+}

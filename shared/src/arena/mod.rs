@@ -1,0 +1,18 @@
+//! The arena: one to four players fight mobs and then a boss, on a timeline of milliseconds.
+
+mod actor;
+mod bot;
+mod game;
+mod messages;
+mod muster;
+mod rules;
+mod sheets;
+mod stage;
+mod timing;
+mod units;
+
+pub use game::Fight;
+pub use messages::{FightCommand, FightEvent, Stamp};
+pub use rules::{Rules, Setup};
+pub use sheets::{MobTiming, Problem, Report, WeaponTiming};
+pub use timing::Timing;

@@ -1,0 +1,98 @@
+//! One CSV file, as a spreadsheet exports it.
+
+use std::io::Read;
+
+use csv::{ReaderBuilder, StringRecord, Trim};
+
+use super::Problem;
+use super::row::Row;
+
+const MAX_FILE_BYTES: u64 = 1 << 20;
+const SEPARATORS: [u8; 3] = *b"\t;,";
+
+/// The rows under a sheet's header, with the numbers that a spreadsheet shows beside them.
+pub(super) struct Table {
+    pub(super) sheet: &'static str,
+    pub(super) separator: u8,
+    pub(super) header: StringRecord,
+    rows: Vec<(u64, StringRecord)>,
+}
+
+impl Table {
+    /// The header is the first row that names the most of `columns`. What is above it is a title.
+    pub(super) fn read(sheet: &'static str, columns: &[&str], file: impl Read) -> Result<Self, Vec<Problem>> {
+        let text = text_of(file).map_err(|cause| vec![Problem::of_file(sheet, cause)])?;
+        let named =
+            |cells: &StringRecord| columns.iter().filter(|name| place_of(cells, name).is_some()).count();
+        let readings = SEPARATORS.into_iter().filter_map(|separator| {
+            let mut rows = rows_of(&text, separator);
+            let at = (0..rows.len()).rev().max_by_key(|at| named(&rows[*at].1))?;
+            let (number, header) = rows.drain(..=at).next_back()?;
+            Some((number, Self { sheet, separator, header, rows }))
+        });
+        let Some((number, table)) = readings
+            .max_by_key(|(_, table)| named(&table.header))
+            .filter(|(_, table)| named(&table.header) > 0)
+        else {
+            return Err(vec![Problem::of_file(
+                sheet,
+                format!("no row names the columns {}", columns.join(", ")),
+            )]);
+        };
+        let missing = columns.iter().filter(|name| place_of(&table.header, name).is_none());
+        let mut problems: Vec<_> =
+            missing.map(|name| Problem::of_cell(sheet, number, name, "the column is missing")).collect();
+        // An open quote takes in the rest of the file, to its last line break.
+        if let Some((number, cells)) = table.rows.last()
+            && text.matches('"').count() % 2 == 1
+            && cells.iter().next_back().is_some_and(|cell| cell.contains('\n'))
+        {
+            let column = table.header.get(cells.len() - 1).unwrap_or_default();
+            problems.push(Problem::of_cell(sheet, *number, column, "a quotation mark is never closed"));
+        }
+        if problems.is_empty() { Ok(table) } else { Err(problems) }
+    }
+
+    pub(super) fn rows(&self) -> impl Iterator<Item = Row<'_>> {
+        self.rows.iter().map(|(number, cells)| Row::new(self, *number, cells))
+    }
+}
+
+pub(super) fn places_of<'a>(header: &'a StringRecord, column: &'a str) -> impl Iterator<Item = usize> {
+    header.iter().enumerate().filter(move |(_, name)| name.eq_ignore_ascii_case(column)).map(|(at, _)| at)
+}
+
+fn place_of(header: &StringRecord, column: &str) -> Option<usize> {
+    places_of(header, column).next()
+}
+
+fn text_of(file: impl Read) -> Result<String, String> {
+    let mut bytes = Vec::new();
+    file.take(MAX_FILE_BYTES + 1)
+        .read_to_end(&mut bytes)
+        .map_err(|error| format!("cannot read it: {error}"))?;
+    if bytes.len() as u64 > MAX_FILE_BYTES {
+        return Err(format!("the file is over {MAX_FILE_BYTES} bytes"));
+    }
+    let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
+    if is_malformed || text.contains('\0') {
+        return Err(
+            "its encoding is not UTF-8, or UTF-16 with a byte-order mark; save it as \"CSV UTF-8\"".into()
+        );
+    }
+    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
+}
+
+fn rows_of(text: &str, separator: u8) -> Vec<(u64, StringRecord)> {
+    let mut builder = ReaderBuilder::new();
+    builder.delimiter(separator).has_headers(false).flexible(true).trim(Trim::All);
+    let mut number = 0;
+    // Text in memory with rows of any length gives the reader nothing to fail on.
+    let numbered = builder.from_reader(text.as_bytes()).into_records().flatten().map(|cells| {
+        // The reader passes over empty lines, which a spreadsheet counts.
+        let start = cells.position().map_or(0, |position| position.byte() as usize);
+        number += 1 + text.as_bytes()[start..].iter().take_while(|byte| **byte == b'\n').count() as u64;
+        (number, cells)
+    });
+    numbered.filter(|(_, cells)| cells.iter().any(|cell| !cell.is_empty())).collect()
+}

@@ -1,0 +1,268 @@
+//! The fight itself, a millisecond at a time, so that where it is cut into events changes nothing.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::FightCommand;
+use super::actor::{Actor, Aim, Blow, Life, Motion, Role, Spot, Swing, Wound};
+use super::units::{Millis, Points};
+use crate::{Digest, Digester};
+
+pub(super) const WIDTH_MM: u16 = 14_000;
+pub(super) const HEIGHT_MM: u16 = 11_000;
+const TIME_LIMIT_MS: i64 = 5 * 60_000;
+const HERO_RETURN_MS: i64 = 8_000;
+const BOSS_ENTRY_MS: i64 = 2_000;
+/// A respawn comes up to this much sooner or later than its sheet says.
+pub(super) const RESPAWN_SPREAD_MS: i16 = 1_000;
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub(super) struct Stage {
+    pub(super) now_ms: i64,
+    ends_ms: i64,
+    size_mm: [u16; 2],
+    /// The players in seat order, the mobs, and the boss.
+    pub(super) actors: Vec<Actor>,
+    /// Until the boss comes.
+    kills_left: u32,
+    pub(super) ending: Option<Ending>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub(super) enum Ending {
+    Won,
+    /// No player was left standing.
+    Lost,
+    TimedOut,
+}
+
+impl Stage {
+    pub(super) fn new(actors: Vec<Actor>, kills_left: u32) -> Self {
+        let size_mm = [WIDTH_MM, HEIGHT_MM];
+        let mut stage = Self { now_ms: 0, ends_ms: TIME_LIMIT_MS, size_mm, actors, kills_left, ending: None };
+        if kills_left == 0 {
+            stage.call_boss();
+        }
+        stage
+    }
+
+    pub(super) fn advance_to(&mut self, time_ms: i64) {
+        while self.now_ms < time_ms && self.ending.is_none() {
+            self.step();
+        }
+    }
+
+    /// When the server must next speak: at the end, at a fall that needs a draw, or after `longest_ms`.
+    pub(super) fn next_news_ms(&self, longest_ms: i64) -> i64 {
+        let mut ahead = self.clone();
+        while ahead.now_ms < self.now_ms + longest_ms && ahead.ending.is_none() && ahead.fallen_count() == 0 {
+            ahead.step();
+        }
+        ahead.now_ms
+    }
+
+    pub(super) fn fallen_count(&self) -> usize {
+        self.actors.iter().filter(|actor| matches!(actor.life, Life::Fallen { .. })).count()
+    }
+
+    /// Takes one shift for each fallen mob.
+    pub(super) fn set_respawns(&mut self, shifts_ms: &[i16]) {
+        let mut shifts_ms = shifts_ms.iter();
+        for actor in &mut self.actors {
+            if let (Life::Fallen { at_ms }, Role::Mob { regen_ms, .. }) = (actor.life, &actor.role)
+                && let Some(shift_ms) = shifts_ms.next()
+            {
+                actor.life = Life::Returning { at_ms: at_ms + regen_ms.get() + i64::from(*shift_ms) };
+            }
+        }
+    }
+
+    /// Carries out a command that has been allowed.
+    pub(super) fn obey(&mut self, hero: usize, command: FightCommand) {
+        let Some(actor) = self.actors.get_mut(hero) else { return };
+        match command {
+            FightCommand::Move { x_mm, y_mm } => actor.aim = Aim::Move { to: Spot::from_mm(x_mm, y_mm) },
+            FightCommand::Attack { target } => actor.aim = Aim::Attack { target },
+            FightCommand::Stop => actor.aim = Aim::Stand,
+            FightCommand::Cast { skill } => self.cast(hero, skill.into()),
+        }
+        self.start_swing(hero);
+        self.judge();
+    }
+
+    pub(super) fn put_out(&mut self, hero: usize) {
+        self.actors.get_mut(hero).into_iter().for_each(|actor| actor.leave(Life::Absent));
+        self.judge();
+    }
+
+    pub(super) fn digest(&self) -> Digest {
+        let mut digester = Digester::default();
+        let mut add = |values: &[i64]| values.iter().for_each(|value| digester.integer(*value as u64));
+        add(&[self.now_ms, self.kills_left.into()]);
+        for actor in &self.actors {
+            add(&[actor.spot.x_um.into(), actor.spot.y_um.into(), actor.hit_points, actor.damage_dealt]);
+            add(&[actor.is_up().into(), actor.helpless_for_ms(self.now_ms), actor.blocks_until_ms]);
+            add(&actor.swing.map_or([0; 3], |swing| [swing.target.into(), swing.lands_ms, swing.frees_ms]));
+            actor.skills.iter().for_each(|slot| add(&[slot.ready_ms, slot.lasts_until_ms]));
+        }
+        digester.finish()
+    }
+
+    fn step(&mut self) {
+        let everyone = 0..self.actors.len();
+        everyone.clone().for_each(|actor| self.walk(actor));
+        self.now_ms += 1;
+        everyone.clone().for_each(|actor| self.run_timers(actor));
+        everyone.for_each(|actor| self.start_swing(actor));
+        self.judge();
+    }
+
+    fn is_free(&self, actor: &Actor) -> bool {
+        actor.is_up() && actor.swing.is_none() && actor.stunned_until_ms <= self.now_ms
+    }
+
+    fn quarry(&self, actor: &Actor) -> Option<usize> {
+        let Aim::Attack { target } = actor.aim else { return None };
+        let foes = self.actors.iter().enumerate().filter(|(_, other)| actor.can_strike(other));
+        let rank = |(at, foe): &(usize, &Actor)| {
+            (target != Some(*at as u8), actor.spot.squared_distance_um2(foe.spot))
+        };
+        foes.min_by_key(rank).map(|(at, _)| at)
+    }
+
+    fn walk(&mut self, at: usize) {
+        let actor = &self.actors[at];
+        let goal = match actor.aim {
+            _ if !self.is_free(actor) => None,
+            Aim::Move { to } => Some(to).filter(|to| *to != actor.spot),
+            _ => self
+                .quarry(actor)
+                .map(|foe| self.actors[foe].spot)
+                .filter(|foe| !actor.spot.is_within(actor.might.reach_mm.um(), *foe)),
+        };
+        let actor = &mut self.actors[at];
+        match goal {
+            Some(to) => actor.step_towards(to, self.now_ms),
+            None => actor.motion = if actor.swing.is_some() { Motion::Attack } else { Motion::Idle },
+        }
+        actor.animation_us += actor.motion_speeds[actor.motion as usize];
+    }
+
+    fn start_swing(&mut self, at: usize) {
+        let (actor, now_ms) = (&self.actors[at], self.now_ms);
+        let is_in_reach =
+            |foe: &usize| actor.spot.is_within(actor.might.reach_mm.um(), self.actors[*foe].spot);
+        let Some(foe) = self.is_free(actor).then(|| self.quarry(actor)).flatten().filter(is_in_reach) else {
+            return;
+        };
+        let actor = &mut self.actors[at];
+        let timing = actor.next_timing(now_ms);
+        actor.swing = Some(Swing {
+            target: foe as u8,
+            started_ms: now_ms,
+            lands_ms: now_ms + timing.hit_ms,
+            frees_ms: now_ms + timing.cycle_ms,
+            blow: Blow::Coming,
+        });
+    }
+
+    fn run_timers(&mut self, at: usize) {
+        let (actor, now_ms) = (&mut self.actors[at], self.now_ms);
+        if matches!(actor.life, Life::Returning { at_ms } if at_ms <= now_ms) {
+            actor.rise();
+        }
+        let Some(mut swing) = actor.swing else { return };
+        if swing.blow == Blow::Coming && swing.lands_ms <= now_ms {
+            let only = (!matches!(actor.role, Role::Boss { .. })).then_some(swing.target.into());
+            let might = actor.might;
+            let has_hit = self.strike(at, only, might.reach_mm.um(), might.damage, might.stun_ms);
+            swing.blow = if has_hit { Blow::Landed } else { Blow::Missed };
+        }
+        self.actors[at].swing = Some(swing).filter(|swing| now_ms < swing.frees_ms);
+    }
+
+    fn cast(&mut self, hero: usize, skill: usize) {
+        let (actor, now_ms) = (&mut self.actors[hero], self.now_ms);
+        let Some(slot) = actor.skills.get_mut(skill) else { return };
+        (slot.ready_ms, slot.lasts_until_ms) =
+            (now_ms + slot.cooldown_ms, now_ms + slot.skill.duration_ms.get());
+        let skill = slot.skill.clone();
+        actor.blocks_until_ms = actor.blocks_until_ms.max(now_ms + skill.block_ms.get());
+        if skill.damage.get() > 0 || skill.stun_ms.get() > 0 {
+            self.strike(hero, None, skill.reach_mm.um(), skill.damage, skill.stun_ms);
+        }
+    }
+
+    /// Strikes one foe, or else all, if in reach. Says whether any was.
+    fn strike(
+        &mut self,
+        by: usize,
+        only: Option<usize>,
+        reach_um: i64,
+        damage: Points,
+        stun: Millis,
+    ) -> bool {
+        let mut has_hit = false;
+        for at in (0..self.actors.len()).filter(|at| only.is_none_or(|only| only == *at)) {
+            let (striker, foe) = (&self.actors[by], &self.actors[at]);
+            if striker.can_strike(foe) && striker.spot.is_within(reach_um, foe.spot) {
+                self.actors[by].damage_dealt += self.wound(at, damage, stun);
+                has_hit = true;
+            }
+        }
+        has_hit
+    }
+
+    /// Gives the hit points that it cost.
+    fn wound(&mut self, at: usize, damage: Points, stun: Millis) -> i64 {
+        let (actor, now_ms) = (&mut self.actors[at], self.now_ms);
+        let damage = (actor.blocks_until_ms <= now_ms).then_some(damage.get().min(actor.hit_points));
+        actor.last_wound = Some(Wound { at_ms: now_ms, damage });
+        let Some(damage) = damage else { return 0 };
+        actor.hit_points -= damage;
+        if stun.get() > 0 {
+            actor.stun(now_ms + stun.get());
+        }
+        if actor.hit_points == 0 {
+            self.fell(at);
+        }
+        damage
+    }
+
+    fn fell(&mut self, at: usize) {
+        let actor = &mut self.actors[at];
+        match actor.role {
+            Role::Hero { .. } => actor.leave(Life::Returning { at_ms: self.now_ms + HERO_RETURN_MS }),
+            Role::Mob { .. } if self.kills_left == 0 => actor.leave(Life::Absent),
+            Role::Mob { .. } => {
+                actor.leave(Life::Fallen { at_ms: self.now_ms });
+                self.kills_left -= 1;
+                if self.kills_left == 0 {
+                    self.call_boss();
+                }
+            }
+            Role::Boss { .. } => {
+                actor.leave(Life::Absent);
+                self.ending = Some(Ending::Won);
+            }
+        }
+    }
+
+    /// The mobs that stand fight on, but none returns.
+    fn call_boss(&mut self) {
+        for actor in &mut self.actors {
+            match actor.role {
+                Role::Boss { .. } => actor.life = Life::Returning { at_ms: self.now_ms + BOSS_ENTRY_MS },
+                Role::Mob { .. } if !actor.is_up() => actor.life = Life::Absent,
+                _ => {}
+            }
+        }
+    }
+
+    fn judge(&mut self) {
+        let is_lost = !self.actors.iter().any(|actor| actor.is_hero() && actor.is_up());
+        let is_late = self.now_ms >= self.ends_ms;
+        self.ending = self.ending.or(is_lost.then_some(Ending::Lost)).or(is_late.then_some(Ending::TimedOut));
+    }
+}
