@@ -33,6 +33,7 @@ fn every_way_of_saving_a_sheet_reads_alike() {
     let texts = [
         format!("\u{feff}{}", clean.replace('\n', "\r\n")),
         clean.replace('\n', "\r"),
+        clean.replace("1400", "1.40E+03").replace("450", "4500e-1"),
         format!("무기, 2판;;\n;;\n\n{}", clean.replace(',', ";")),
         format!("Name\n{}\n,,,,\n", clean.to_uppercase()),
         "Note, delayafteratk ,DelayBeforeAtk,AtkSpeed,Grade,Name\n\"a;\nb\",950.0, 450 ,\"1,400\",1,검"
@@ -76,6 +77,11 @@ fn a_problem_is_named_by_sheet_row_and_column() {
             "c_item",
             format!("{ITEMS},Note\na,1,2,1,1,\"so\nb,1,2,1,1"),
             "row 2, column Note: a quotation mark",
+        ),
+        (
+            "e_mobb",
+            format!("{MOBS}\nx,1,1,1\n합계,1,1,1"),
+            "row 3, column Name: this looks like a row of totals",
         ),
         ("c_charm", "Name,MovingSpeed\nc,81".into(), "row 2, column MovingSpeed: 81 is out of range"),
         ("b_stageb", "Stage\nName,regen\nx,4".into(), "row 2, column regenTime: the column is missing"),

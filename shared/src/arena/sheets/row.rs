@@ -7,6 +7,10 @@ use super::{Label, Problem};
 use crate::arena::units::Millis;
 
 const MAX_QUOTED_CHARS: usize = 40;
+/// What a spreadsheet calls the row that sums a table up.
+const TOTALS: [&str; 4] = ["total", "grand total", "합계", "총계"];
+
+const NOT_A_NUMBER: &str = "is not a number";
 
 /// A cell that cannot be read gives `None`, and leaves a problem here.
 pub(super) struct Row<'a> {
@@ -31,7 +35,12 @@ impl<'a> Row<'a> {
     }
 
     pub(super) fn label(&mut self, column: &str) -> Option<Label> {
-        self.read(column, None, |cell| cell.parse::<Label>().map_err(|error| error.to_string()))
+        self.read(column, None, |cell| {
+            if TOTALS.contains(&cell.to_lowercase().as_str()) {
+                return Err("this looks like a row of totals; delete it, or give it another name".into());
+            }
+            cell.parse::<Label>().map_err(|error| error.to_string())
+        })
     }
 
     pub(super) fn whole<T: TryFrom<i64, Error = String>>(&mut self, column: &str) -> Option<T> {
@@ -103,6 +112,8 @@ fn quoted(cell: &str) -> String {
 fn number_of(cell: &str, decimals: usize, may_have_decimal_comma: bool) -> Result<i64, &'static str> {
     let text = cell.replace('\u{2212}', "-");
     let (sign, text) = text.strip_prefix('-').map_or((1, text.trim_start_matches('+')), |rest| (-1, rest));
+    let (text, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
+    let exponent: i8 = exponent.parse().or(Err(NOT_A_NUMBER))?;
     let mut groups = text.trim().split([',', ' ', '\u{a0}', '\u{202f}', '\'']);
     let leads = |digits: &str| (1..=3).contains(&digits.len()) && !digits.starts_with('0');
     let is_grouped = groups.next().is_some_and(leads)
@@ -113,14 +124,17 @@ fn number_of(cell: &str, decimals: usize, may_have_decimal_comma: bool) -> Resul
     let (whole, fraction) = plain.trim().split_once(['.', ',']).unwrap_or((plain.trim(), ""));
     if whole.len() + fraction.len() == 0 || !whole.bytes().chain(fraction.bytes()).all(|b| b.is_ascii_digit())
     {
-        return Err("is not a number");
+        return Err(NOT_A_NUMBER);
     }
-    if leads(whole) && fraction.len() == 3 && (decimals == 0 || may_have_decimal_comma) {
+    if exponent == 0 && leads(whole) && fraction.len() == 3 && (decimals == 0 || may_have_decimal_comma) {
         return Err("may be thousands or a decimal; write it without the separator, or with fewer decimals");
     }
-    let fraction = fraction.trim_end_matches('0');
-    if fraction.len() > decimals {
+    let digits = format!("{whole}{fraction}");
+    let point = (whole.len() + decimals).saturating_add_signed(exponent.into());
+    let (kept, dropped) = digits.split_at(point.min(digits.len()));
+    if dropped.bytes().any(|digit| digit != b'0') {
         return Err(if decimals == 0 { "is not a whole number" } else { "is finer than a millisecond" });
     }
-    format!("0{whole}{fraction:0<decimals$}").parse::<i64>().map(|size| sign * size).or(Err("is too large"))
+    let zeros = "0".repeat(point - kept.len());
+    format!("0{kept}{zeros}").parse::<i64>().map(|size| sign * size).or(Err("is too large"))
 }
