@@ -43,6 +43,7 @@ export type GameModule<W extends Wire = Wire> = {
 const GAMES = new Map<string, () => Promise<unknown>>([
   ["carom", async () => carom],
   ["building", async () => (await import("../building/index.tsx")).building],
+  ["arena", async () => (await import("../arena/index.tsx")).load()],
 ]);
 
 export async function loadGame<W extends Wire>(kind: string): Promise<GameModule<W>> {
