@@ -1,8 +1,8 @@
 //! Everything that a Carom server and its clients must agree on. No I/O and no clock, and the same
 //! bits on every target.
 
-pub mod building;
 pub mod arena;
+pub mod building;
 pub mod carom;
 mod check;
 mod dice;

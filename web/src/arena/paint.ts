@@ -33,7 +33,10 @@ export function paint(pen: Pen, stage: Stage, names: string[], ownSeat?: number)
   const actors = [...stage.actors.entries()].sort(([, a], [, b]) => a.spot.y_um - b.spot.y_um);
   for (const [place, actor] of actors) ground(pen, stage, actor, place === ownSeat);
   for (const [place, actor] of actors) if (actor.life.type === "up") body(pen, stage, actor, place);
-  for (const [place, actor] of actors) labels(pen, stage, actor, names[place] ?? named(actor.name));
+  // On a phone, mobs' names would hide the fight.
+  const isRoomy = pen.canvas.clientWidth > 500;
+  for (const [place, actor] of actors)
+    labels(pen, stage, actor, names[place] ?? (isRoomy ? named(actor.name) : ""));
 }
 
 /** What lies under everyone: warnings, a skill's burst, where one is going, and who is to return. */
@@ -72,7 +75,7 @@ function body(pen: Pen, { now_ms, actors }: Stage, actor: Fighter, place: number
     x + length * Math.cos(angle),
     y + length * Math.sin(angle),
   ];
-  const kin = actors.findIndex(({ name }) => name === actor.name);
+  const kin = actors.filter(({ role }) => role.type === "mob").findIndex(({ name }) => name === actor.name);
   const colour = { hero: SEAT_COLOURS[place], mob: MOB_COLOURS[kin % 3], boss: "#d9534f" }[role.type];
   const isHurt = last_wound?.damage && now_ms - last_wound.at_ms < FLASH_MS;
   disc(pen, [x, floorY + 8], radius, "#00000050");
