@@ -14,7 +14,7 @@ install_packages() {
     local as_root=() by_hand="sudo apt-get update && sudo apt-get install -y $*"
     has apt-get || fail "install these with your system's package manager, then run this again: $*"
     if [ "$(id -u)" != 0 ]; then
-        { has sudo && sudo -v; } || fail "run this, then try again: $by_hand"
+        { has sudo && sudo true; } || fail "run this, then try again: $by_hand"
         as_root=(sudo)
     fi
     say "Installing system packages: $*"

@@ -84,6 +84,10 @@ impl Running {
         self.child.id().expect("carom is running")
     }
 
+    pub async fn signal(&self, name: &str) {
+        crate::signal(self.pid(), name).await;
+    }
+
     pub async fn write(&mut self, text: &str) {
         let stdin = self.child.stdin.as_mut().expect("piped");
         stdin.write_all(text.as_bytes()).await.expect("carom reads its input");

@@ -50,6 +50,12 @@ pub async fn poll(what: &str, mut has_happened: impl AsyncFnMut() -> bool) {
     expect(what, polling).await;
 }
 
+/// For a process that the test started. `name` is as `kill` takes it, such as `TERM`.
+pub async fn signal(pid: impl ToString, name: &str) {
+    let status = tokio::process::Command::new("kill").args(["-s", name, &pid.to_string()]).status().await;
+    assert!(status.expect("kill runs").success());
+}
+
 /// A number that a variable may raise, for a longer run.
 pub fn count_from(variable: &str, default: u64) -> u64 {
     std::env::var(variable).map_or(default, |count| count.parse().expect("the variable holds a count"))

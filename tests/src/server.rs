@@ -4,7 +4,7 @@ use std::process::{ExitStatus, Stdio};
 
 use serde_json::{Value, json};
 use tokio::io::{AsyncBufReadExt, BufReader};
-use tokio::process::{Child, Command};
+use tokio::process::Child;
 use tokio::task::JoinHandle;
 
 use crate::{Answer, Carom, Encoding, FREE_PORT, RawSocket, binary, expect, request};
@@ -101,10 +101,8 @@ impl TestServer {
         self.child.kill().await.expect("the server can be killed");
     }
 
-    /// `name` is as `kill` takes it, such as `TERM`.
     pub async fn signal(&self, name: &str) {
-        let status = Command::new("kill").args(["-s", name, &self.pid().to_string()]).status().await;
-        assert!(status.expect("kill runs").success());
+        crate::signal(self.pid(), name).await;
     }
 
     /// The room as a new spectator sees it.

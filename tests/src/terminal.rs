@@ -78,9 +78,7 @@ impl Terminal {
     }
 
     pub async fn signal(&self, name: &str) {
-        let pid = self.child.process_id().expect("the program is running").to_string();
-        let status = tokio::process::Command::new("kill").args(["-s", name, &pid]).status().await;
-        assert!(status.expect("kill runs").success());
+        crate::signal(self.child.process_id().expect("the program is running"), name).await;
     }
 
     /// Waits until the program has ended and all its output is on the screen.

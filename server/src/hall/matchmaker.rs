@@ -9,6 +9,7 @@ use carom_shared::games::{WithGame, with_game};
 use carom_shared::protocol::{Code, Entry, Quick, Refusal};
 use carom_shared::room::Seating;
 use tokio::sync::{mpsc, oneshot};
+use tokio::time::Instant;
 
 use super::Hall;
 use crate::addresses::Address;
@@ -16,10 +17,14 @@ use crate::room::typed;
 use crate::store::RoomFilter;
 use crate::task::{self, Input, Mailbox, Visitor};
 
+/// Keeps a slow store from building a backlog of clients who have given up.
+const TICKET_TIME: std::time::Duration = std::time::Duration::from_secs(10);
+
 #[derive(Debug)]
 pub(super) struct Ticket {
     visitor: Visitor,
     address: Address,
+    asked_at: Instant,
     reply: oneshot::Sender<Result<Mailbox, Refusal>>,
 }
 
@@ -29,14 +34,18 @@ pub(super) async fn ask(
     address: Address,
 ) -> Result<Mailbox, Refusal> {
     let (reply, answer) = oneshot::channel();
-    matchmaker.send(Ticket { visitor, address, reply }).await.ok();
+    matchmaker.send(Ticket { visitor, address, asked_at: Instant::now(), reply }).await.ok();
     answer.await.unwrap_or_else(|_| Err(task::restarting()))
 }
 
 pub(super) async fn run(hall: Weak<Hall>, mut tickets: mpsc::Receiver<Ticket>) {
-    while let Some(Ticket { visitor, address, reply }) = tickets.recv().await
+    while let Some(Ticket { visitor, address, asked_at, reply }) = tickets.recv().await
         && let (Some(hall), Entry::Quick(quick)) = (hall.upgrade(), &visitor.hello.entry)
     {
+        // Dropping the reply tells the client to ask again, if it is still there.
+        if asked_at.elapsed() > TICKET_TIME {
+            continue;
+        }
         if let Err(Ok(mailbox)) = reply.send(seat(&hall, quick, &visitor, address).await) {
             mailbox.send(Input::Disconnected(visitor.link)).await.ok();
         }

@@ -2,6 +2,7 @@
 //!
 //! Frames travel as binary messages, unread. A text message is the owner's refusal, and the last.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use bytes::Bytes;
@@ -43,7 +44,7 @@ pub(crate) enum Errand {
 
 /// Gives a mailbox that behaves as the room's own, for the one visitor that has `link`.
 pub(super) async fn run(
-    peer: Peer,
+    peer: Arc<Peer>,
     room: RoomCode,
     errand: Errand,
     link: Option<Link>,
@@ -68,7 +69,12 @@ pub(super) async fn run(
 
 async fn reach(peer: &Peer, room: RoomCode, errand: &Errand) -> Result<(Box<Stream>, Bytes), Refusal> {
     let mut stream = dial(peer, room).await.map_err(|error| {
-        tracing::debug!(error = format!("{error:#}"), url = peer.url, "a room's owner cannot be reached");
+        peer.unreachable.call_once(|| {
+            tracing::warn!(
+                "the node at {} cannot be reached ({error}); if it is running, check its --advertise",
+                peer.url
+            )
+        });
         metrics::counter!("carom_relay_errors_total").increment(1);
         Refusal::new(
             restarting().code,
@@ -82,6 +88,7 @@ async fn reach(peer: &Peer, room: RoomCode, errand: &Errand) -> Result<(Box<Stre
 }
 
 async fn dial(peer: &Peer, room: RoomCode) -> anyhow::Result<Stream> {
+    let _turn = peer.dials.acquire().await?;
     let uri = format!("{}/cluster/{room}", peer.url.replacen("http", "ws", 1)).parse()?;
     let request = ClientRequestBuilder::new(uri).with_header(KNOCK_HEADER, &peer.knock.0);
     let config = WebSocketConfig::default().read_buffer_size(READ_BUFFER_BYTES).write_buffer_size(0);

@@ -55,11 +55,15 @@ impl Tenancy {
             return Ok(());
         }
         let stay = match hello {
-            Some(hello) => task::found(self.hall.clone(), self.code, *hello, &mut self.inbox)?,
-            None => Box::pin(task::load(self.hall.clone(), self.code, &mut self.inbox)).await?,
+            Some(hello) => Ok(task::found(self.hall.clone(), self.code, *hello, &mut self.inbox)?),
+            None => Box::pin(task::load(self.hall.clone(), self.code, &mut self.inbox)).await,
         };
-        // Even a first commit that failed may have marked the room as loaded.
-        let stayed = stay.await;
+        // Even a load or a first commit that failed may have marked the room as this server's.
+        let stayed = match stay {
+            Ok(stay) => stay.await,
+            Err(refusal) if refusal.code == Code::NO_SUCH_ROOM => return Err(refusal),
+            Err(refusal) => Err(refusal),
+        };
         // Before the code is free to be loaded again. A stopping server leaves this to its next start.
         if !self.hall.free_rooms.is_closed()
             && let Err(error) = self.hall.store.release(self.code).await

@@ -140,6 +140,8 @@ async fn tls_is_used_where_the_url_asks_and_no_password_is_logged() {
     let url = postgres.url().replace("carom@", "carom:chalk@");
     let launch =
         async |query: &str| TestServer::launch(&["--database", &format!("{url}?{query}")], "trace").await;
+    let unknown = launch("sslpassword=chalk").await.unwrap_err();
+    assert!(unknown.contains("unknown parameter") && !unknown.contains("chalk"), "{unknown}");
     let refused = launch("sslmode=require").await.unwrap_err();
     assert!(refused.contains("TLS") && !refused.contains("chalk"), "{refused}");
 

@@ -1,18 +1,17 @@
 //! A match outlives its node, and the cluster outlives an outage of its database.
 
 use std::cell::Cell;
+use std::time::Duration;
 
-use carom_tests::{Carom, Encoding, Nginx, Postgres, RawSeat, RawSocket, TestServer, count_from, poll};
+use carom_tests::{
+    Carom, Encoding, Nginx, Postgres, RawSeat, RawSocket, TestServer, count_from, poll, signal,
+};
 use futures_util::future::join_all;
 use serde_json::{Value, json};
 
 use crate::cluster::pair_across;
 use crate::shooter::Shooter;
 use crate::transcript::Transcript;
-
-async fn live_nodes(postgres: &Postgres) -> usize {
-    postgres.sql("SELECT count(*) FROM live_nodes").await.parse().unwrap()
-}
 
 async fn resume(node: &TestServer, seat: &RawSeat) -> (RawSocket, Value) {
     let (hello, mut entered) = (json!({ "type": "resume", "room": seat.room(), "token": seat.token }), None);
@@ -49,18 +48,24 @@ async fn a_2v2_through_the_balancer_outlives_its_nodes() {
         Carom::at(&format!("http://{}", balancer.address), &format!("bots --json {MATCH} --pace-ms 50"))
             .spawn();
     let mut early = String::new();
-    for signal in ["KILL", "TERM"] {
-        let turn = postgres.sql("SELECT seq FROM rooms").await;
-        early += &bots.read_line().await;
-        let sql = "SELECT url FROM rooms JOIN live_nodes ON id = owner";
-        poll("play", async || {
-            !postgres.sql(sql).await.is_empty() && postgres.sql("SELECT seq FROM rooms").await != turn
+    early += &bots.read_line().await;
+    for (kills, signal) in ["KILL", "TERM"].into_iter().enumerate() {
+        // The bots stand still whenever the test looks, so that the match cannot end first.
+        let mut url = String::new();
+        poll("an owner", async || {
+            bots.signal("CONT").await;
+            tokio::time::sleep(Duration::from_millis(50)).await;
+            bots.signal("STOP").await;
+            url = postgres
+                .sql(&format!("SELECT url FROM rooms JOIN live_nodes ON id = owner WHERE epoch > {kills}"))
+                .await;
+            !url.is_empty()
         })
         .await;
-        let url = postgres.sql(sql).await;
         let owner = nodes.iter_mut().find(|node| node.url() == url).unwrap();
         assert_eq!(owner.restart(signal).await.success(), signal == "TERM");
     }
+    bots.signal("CONT").await;
     let mut finished = bots.finish().await;
     finished.stdout.insert_str(0, &early);
     assert_eq!(postgres.sql("SELECT epoch >= 3 FROM rooms").await, "t");
@@ -132,6 +137,36 @@ async fn while_the_database_is_away_commands_may_be_retried_and_health_says_so()
 }
 
 #[tokio::test]
+async fn connections_to_the_database_that_fall_silent_are_replaced() {
+    let postgres = Postgres::start().await;
+    let [node] = postgres.nodes().await;
+    let [mut seat, _partner] = RawSeat::pair(&node, Encoding::Json).await;
+    assert_eq!(seat.miss(1).await["game"]["turn"], 1);
+    // Stopped backends keep their sockets open and say nothing, as after a failover or a firewall's drop.
+    let backends = postgres
+        .sql("SELECT pid FROM pg_stat_activity WHERE application_name = 'carom-server' AND state = 'idle'")
+        .await;
+    for pid in backends.lines() {
+        signal(pid, "STOP").await;
+    }
+    let resign = json!({ "type": "command", "n": 2, "room": { "type": "resign" } });
+    poll("a commit", async || {
+        let (mut socket, _) = resume(&node, &seat).await;
+        socket.send(resign.clone()).await;
+        socket
+            .receive_where(|message| {
+                message["code"].is_string() || message["n"] == 2 || message["game"]["type"] == "out"
+            })
+            .await;
+        node.snapshot(seat.room()).await["phase"] == "finished"
+    })
+    .await;
+    for pid in backends.lines() {
+        signal(pid, "CONT").await;
+    }
+}
+
+#[tokio::test]
 async fn three_nodes_under_load_lose_nothing_to_kills_pauses_and_a_database_restart() {
     let mut postgres = Postgres::start().await;
     let mut nodes: [_; 3] = postgres.nodes().await;
@@ -147,9 +182,23 @@ async fn three_nodes_under_load_lose_nothing_to_kills_pauses_and_a_database_rest
             more_shots().await;
             nodes[round % 3].restart("KILL").await;
             more_shots().await;
-            nodes[(round + 1) % 3].signal("STOP").await;
-            poll("two leases to lapse", async || live_nodes(&postgres).await <= 2).await;
-            nodes[(round + 1) % 3].signal("CONT").await;
+            let (mut busiest, sql) = (
+                String::new(),
+                "SELECT id, url FROM rooms JOIN live_nodes ON id = owner GROUP BY id, url ORDER BY count(*) DESC LIMIT 1",
+            );
+            poll("an owner", async || {
+                busiest = postgres.sql(sql).await;
+                !busiest.is_empty()
+            })
+            .await;
+            let (id, url) = busiest.split_once('|').unwrap();
+            let paused = nodes.iter().find(|node| node.url() == url).unwrap();
+            let room = postgres.sql(&format!("SELECT min(code) FROM rooms WHERE owner = {id}")).await;
+            paused.signal("STOP").await;
+            // A spectator elsewhere takes one of its rooms over while it sleeps.
+            let other = nodes.iter().find(|node| node.url() != url).unwrap();
+            poll("a takeover", async || other.snapshot(&room).await.is_object()).await;
+            paused.signal("CONT").await;
             more_shots().await;
             postgres.stop().await;
             postgres.start_again(&[]).await;

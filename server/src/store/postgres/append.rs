@@ -104,7 +104,7 @@ async fn append_many(database: &Database, appends: &[Fenced]) -> Result<Vec<i64>
     let (places, seqs, bodies): (Vec<_>, Vec<_>, Vec<_>) = events.collect();
     let heads = query_scalar(APPEND_MANY).bind(rooms).bind(epochs).bind(first_seqs).bind(last_seqs);
     let statement = heads.bind(places).bind(seqs).bind(bodies);
-    database.write(|mut connection| async move { statement.fetch_all(&mut *connection).await }).await
+    database.write(|connection| Box::pin(statement.fetch_all(connection))).await
 }
 
 async fn append_one(database: &Database, Fenced { append, node, epoch }: Fenced) -> Result<(), AppendError> {
@@ -132,5 +132,5 @@ async fn append_one(database: &Database, Fenced { append, node, epoch }: Fenced)
         .bind(finished.map(|finished| signed(finished.first_seq)))
         .bind(snapshot.map(|snapshot| snapshot.state.to_vec()))
         .bind(snapshot.map(|snapshot| signed(snapshot.keep_from_seq)));
-    database.write(|mut connection| async move { statement.execute(&mut *connection).await.map(drop) }).await
+    database.write(|connection| Box::pin(statement.execute(connection))).await.map(drop)
 }

@@ -1,12 +1,14 @@
 //! This node's membership: its lease, the rooms that it owns, and where the others are.
 
 use std::collections::HashMap;
+use std::sync::{Arc, Once};
 use std::time::{Duration, Instant};
 
 use carom_shared::room::RoomCode;
 use dashmap::DashMap;
 use parking_lot::Mutex;
-use sqlx::{query, query_as, query_scalar};
+use sqlx::{Connection, query, query_as, query_scalar};
+use tokio::sync::{Semaphore, oneshot};
 use tokio::time::{sleep, timeout_at};
 use tokio_util::sync::CancellationToken;
 
@@ -17,6 +19,8 @@ use crate::store::StoreError;
 /// How long a silent node keeps its rooms.
 const LEASE: Duration = Duration::from_secs(5);
 const RENEWAL_PERIOD: Duration = Duration::from_secs(1);
+/// To one node, which limits the connections of an address that are not yet WebSockets.
+const DIALS_AT_ONCE: usize = crate::limits::HTTP_CONNECTIONS_PER_ADDRESS as usize / 2;
 /// A new room's epoch.
 const FIRST_EPOCH: i64 = 1;
 
@@ -31,7 +35,7 @@ pub(crate) struct Cluster {
     lease: Mutex<Lease>,
     epochs: DashMap<RoomCode, i64>,
     /// For each node that a socket is relayed to.
-    watched: Mutex<HashMap<i64, CancellationToken>>,
+    watched: Mutex<HashMap<i64, Arc<Peer>>>,
 }
 
 #[derive(Debug)]
@@ -54,6 +58,9 @@ pub(crate) struct Peer {
     pub(crate) answer: Secret,
     /// Cancelled when its lease has lapsed.
     pub(crate) gone: CancellationToken,
+    pub(crate) dials: Semaphore,
+    /// So that the log says once that it cannot be reached.
+    pub(crate) unreachable: Once,
 }
 
 impl Cluster {
@@ -102,9 +109,7 @@ impl Cluster {
     /// Frees this node's rooms at once.
     pub(crate) async fn leave(&self) -> Result<(), StoreError> {
         let statement = query("DELETE FROM nodes WHERE id = $1").bind(self.lease.lock().node);
-        self.for_lease
-            .ask(|mut connection| async move { statement.execute(&mut *connection).await.map(drop) })
-            .await
+        self.for_lease.ask(|connection| Box::pin(statement.execute(connection))).await.map(drop)
     }
 
     /// Why the database cannot be used, if it cannot.
@@ -121,15 +126,21 @@ impl Cluster {
     }
 
     /// The other node that owns a room, if one does.
-    pub(crate) async fn locate(&self, room: RoomCode) -> Result<Option<Peer>, StoreError> {
+    pub(crate) async fn locate(&self, room: RoomCode) -> Result<Option<Arc<Peer>>, StoreError> {
         let sql = "SELECT id, url, knock, answer FROM rooms JOIN live_nodes ON id = owner WHERE code = $1 AND id <> $2";
         let statement = query_as(sql).bind(room.to_string()).bind(self.node()?);
-        let found = self
-            .database
-            .ask(|mut connection| async move { statement.fetch_optional(&mut *connection).await });
+        let found = self.database.ask(|connection| Box::pin(statement.fetch_optional(connection)));
         Ok(found.await?.map(|(id, url, knock, answer)| {
-            let gone = self.watched.lock().entry(id).or_default().clone();
-            Peer { url, knock: Secret(knock), answer: Secret(answer), gone }
+            let (gone, dials) = (CancellationToken::new(), Semaphore::new(DIALS_AT_ONCE));
+            let peer = Peer {
+                url,
+                knock: Secret(knock),
+                answer: Secret(answer),
+                gone,
+                dials,
+                unreachable: Once::new(),
+            };
+            self.watched.lock().entry(id).or_insert_with(|| Arc::new(peer)).clone()
         }))
     }
 
@@ -146,9 +157,7 @@ impl Cluster {
             )
             SELECT (SELECT epoch FROM taken) FROM seen";
         let statement = query_scalar(sql).bind(room.to_string()).bind(self.node()?);
-        let claimed = self
-            .database
-            .ask(|mut connection| async move { statement.fetch_optional(&mut *connection).await });
+        let claimed = self.database.ask(|connection| Box::pin(statement.fetch_optional(connection)));
         let Some(epoch) = claimed.await? else { return Ok(true) };
         Ok(Option::map(epoch, |epoch| self.epochs.insert(room, epoch)).is_some())
     }
@@ -156,11 +165,20 @@ impl Cluster {
     /// Keeps every other node out of a quick-match queue until the result is dropped.
     pub(crate) async fn lock_queue(&self, queue: &str) -> Result<impl Send + use<>, StoreError> {
         let lock = query("SELECT set_config('idle_in_transaction_session_timeout', '3s', true), pg_advisory_xact_lock(hashtext($1))").bind(queue.to_owned());
-        let locking = |connection| async move {
-            let mut transaction = sqlx::Transaction::begin(connection, None).await?;
-            lock.execute(&mut *transaction).await.map(|_| transaction)
-        };
-        self.database.ask(locking).await
+        let ((locked, has_locked), (guard, released)) = (oneshot::channel(), oneshot::channel::<()>());
+        let holding = self.database.ask(|connection| {
+            Box::pin(async move {
+                let mut transaction = connection.begin().await?;
+                lock.execute(&mut *transaction).await?;
+                locked.send(()).ok();
+                released.await.ok();
+                transaction.commit().await
+            })
+        });
+        tokio::select! {
+            Ok(()) = has_locked => Ok(guard),
+            held = holding => held.map(|()| guard),
+        }
     }
 
     /// The answer to a member's knock.
@@ -185,10 +203,7 @@ impl Cluster {
             .bind(self.knock.0.clone())
             .bind(self.answer.0.clone())
             .bind(LEASE);
-        let node = self
-            .for_lease
-            .ask(|mut connection| async move { statement.fetch_one(&mut *connection).await })
-            .await?;
+        let node = self.for_lease.ask(|connection| Box::pin(statement.fetch_one(connection))).await?;
         *self.lease.lock() = Lease { node, until: asked_at + LEASE, trouble: None };
         tracing::info!(node, url = self.url, "joined the cluster");
         Ok(())
@@ -202,15 +217,13 @@ impl Cluster {
         // Noted first, since a node that joins during the request is not in its answer.
         let watched: Vec<i64> = self.watched.lock().keys().copied().collect();
         let statement = query_scalar(sql).bind(node).bind(LEASE);
-        let renewed = self
-            .for_lease
-            .ask(|mut connection| async move { statement.fetch_optional(&mut *connection).await });
+        let renewed = self.for_lease.ask(|connection| Box::pin(statement.fetch_optional(connection)));
         let Some::<Vec<i64>>(live) = renewed.await? else { return Ok(false) };
         *self.lease.lock() = Lease { node, until: asked_at + LEASE, trouble: None };
         self.watched
             .lock()
             .extract_if(|id, _| watched.contains(id) && !live.contains(id))
-            .for_each(|(_, gone)| gone.cancel());
+            .for_each(|(_, peer)| peer.gone.cancel());
         Ok(true)
     }
 }

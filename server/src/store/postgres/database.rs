@@ -1,14 +1,17 @@
 //! The connections to PostgreSQL, on a thread of their own so that neither a busy server nor its rounds
 //! can hold up an answer or a lease.
 
-use std::time::Duration;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, bail};
+use futures_util::future::BoxFuture;
+use parking_lot::Mutex;
 use sqlx::migrate::{MigrateError, Migration, MigrationType, Migrator};
-use sqlx::pool::PoolConnection;
-use sqlx::postgres::{PgConnectOptions, PgPoolOptions};
-use sqlx::{ConnectOptions, Connection as _, PgConnection, PgPool, Postgres, SqlStr};
+use sqlx::postgres::PgConnectOptions;
+use sqlx::{ConnectOptions, Connection, PgConnection, SqlStr};
 use tokio::runtime::{Builder, Handle};
+use tokio::sync::{Semaphore, SemaphorePermit};
 use tokio::time::timeout;
 use tokio_util::sync::{CancellationToken, DropGuard};
 
@@ -19,15 +22,22 @@ use crate::store::{AppendError, StoreError};
 const MIGRATIONS: [&str; 1] = [include_str!("1.sql")];
 /// For getting a connection, and again for an answer.
 const WAIT_TIME: Duration = Duration::from_secs(3);
+/// A connection that has been idle for longer is pinged first, since a restart may have broken it.
 const TRUSTED_TIME: Duration = Duration::from_millis(100);
 const FIRST_CONTACT_TIME: Duration = Duration::from_secs(10);
 
-pub(super) type Connection = PoolConnection<Postgres>;
-
-#[derive(Debug, Clone)]
+#[derive(Clone)]
 pub(super) struct Database {
-    pool: PgPool,
+    pool: Arc<Pool>,
     pub(super) thread: Handle,
+}
+
+/// sqlx's own pool pings every connection that comes back, with no time limit, so one that has gone
+/// silent would keep its place for ever.
+struct Pool {
+    options: PgConnectOptions,
+    places: Semaphore,
+    idle: Mutex<Vec<(PgConnection, Instant)>>,
 }
 
 /// Nodes that start together take turns here, under an advisory lock.
@@ -60,51 +70,68 @@ pub(super) fn start_thread() -> std::io::Result<(Handle, DropGuard)> {
 }
 
 impl Database {
-    pub(super) fn new(options: &PgConnectOptions, thread: &Handle, connections: u32) -> Self {
-        let _inside = thread.enter();
-        let pool = PgPoolOptions::new()
-            .max_connections(connections)
-            .acquire_timeout(WAIT_TIME)
-            // A ping finds a connection that a restart has broken. One in constant use is spared it.
-            .test_before_acquire(false)
-            .before_acquire(|connection, usage| {
-                Box::pin(async move {
-                    if usage.idle_for > TRUSTED_TIME {
-                        connection.ping().await.map(|()| true)
-                    } else {
-                        Ok(true)
-                    }
-                })
-            });
-        Self { pool: pool.connect_lazy_with(options.clone()), thread: thread.clone() }
+    pub(super) fn new(options: &PgConnectOptions, thread: &Handle, connections: usize) -> Self {
+        let pool =
+            Pool { options: options.clone(), places: Semaphore::new(connections), idle: Mutex::default() };
+        Self { pool: Arc::new(pool), thread: thread.clone() }
     }
 
-    /// Tells a write that certainly failed from one whose outcome is unknown.
-    pub(super) async fn write<T: Send + 'static, F: Future<Output = sqlx::Result<T>> + Send>(
+    /// Tells a write that certainly failed from one whose outcome is unknown. It runs to its end even if
+    /// the caller stops waiting.
+    pub(super) async fn write<T: Send + 'static>(
         &self,
-        work: impl FnOnce(Connection) -> F + Send + 'static,
+        work: impl FnOnce(&mut PgConnection) -> BoxFuture<'_, sqlx::Result<T>> + Send + 'static,
     ) -> Result<T, AppendError> {
         let pool = self.pool.clone();
         let working = self.thread.spawn(async move {
-            let connection =
-                pool.acquire().await.map_err(|error| StoreError(format!("no connection: {error}")))?;
-            let done = timeout(WAIT_TIME, work(connection)).await;
+            let taken = timeout(WAIT_TIME, pool.take()).await.unwrap_or(Err(sqlx::Error::PoolTimedOut));
+            let (_place, mut connection) =
+                taken.map_err(|error| StoreError(format!("no connection: {error}")))?;
+            let done = timeout(WAIT_TIME, work(&mut connection)).await;
+            let late = |_| AppendError::InDoubt("the database did not answer in time".to_owned());
+            let done = done.map_err(late)?.map_err(classify);
+            if matches!(done, Ok(_) | Err(AppendError::TokenInUse)) {
+                pool.idle.lock().push((connection, Instant::now()));
+            }
             pace::wake_for_answers();
-            done.map_err(|_| AppendError::InDoubt("the database did not answer in time".to_owned()))?
-                .map_err(classify)
+            done
         });
         working.await.map_err(|error| AppendError::InDoubt(error.to_string()))?
     }
 
     /// For reads, and for writes that may safely be repeated.
-    pub(super) async fn ask<T: Send + 'static, F: Future<Output = sqlx::Result<T>> + Send>(
+    pub(super) async fn ask<T: Send + 'static>(
         &self,
-        work: impl FnOnce(Connection) -> F + Send + 'static,
+        work: impl FnOnce(&mut PgConnection) -> BoxFuture<'_, sqlx::Result<T>> + Send + 'static,
     ) -> Result<T, StoreError> {
         self.write(work).await.map_err(|error| match error {
             AppendError::InDoubt(cause) => StoreError(cause),
             error => StoreError(error.to_string()),
         })
+    }
+}
+
+/// Blank, since the options hold a password.
+impl std::fmt::Debug for Database {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("Database(..)")
+    }
+}
+
+impl Pool {
+    async fn take(&self) -> sqlx::Result<(SemaphorePermit<'_>, PgConnection)> {
+        let place = self.places.acquire().await.map_err(|_| sqlx::Error::PoolClosed)?;
+        let idle = self.idle.lock().pop();
+        if let Some((mut connection, since)) = idle {
+            if since.elapsed() < TRUSTED_TIME
+                || matches!(timeout(WAIT_TIME / 3, connection.ping()).await, Ok(Ok(())))
+            {
+                return Ok((place, connection));
+            }
+            // What broke one has broken the older ones.
+            self.idle.lock().clear();
+        }
+        Ok((place, self.options.connect().await?))
     }
 }
 

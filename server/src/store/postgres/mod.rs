@@ -7,13 +7,14 @@ mod import;
 
 use std::net::{Ipv4Addr, SocketAddr, ToSocketAddrs, UdpSocket};
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 use async_trait::async_trait;
 use bytes::Bytes;
 use carom_shared::protocol::{MatchSummary, RoomSummary};
 use carom_shared::room::{RecordId, RoomCode};
 pub(crate) use cluster::{Cluster, Peer};
 pub(crate) use import::import;
+use parking_lot::Mutex;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use sqlx::postgres::{PgArguments, PgConnectOptions, PgRow};
@@ -28,9 +29,12 @@ use crate::limits::PAGE_ITEMS;
 use crate::secret::SecretHash;
 
 /// Besides one for the lease and one for batches.
-const CONNECTIONS: u32 = 8;
+const CONNECTIONS: usize = 8;
 /// A sweep's statement takes this many rows, so that it ends in time.
 const SWEEP_ROWS: u64 = 200;
+
+const URL_KEYS: [&str; 10] =
+    ["host", "port", "dbname", "user", "password", "options", "sslmode", "sslrootcert", "sslcert", "sslkey"];
 
 /// Where other nodes reach this one.
 #[derive(Debug, Clone, Copy)]
@@ -44,6 +48,7 @@ pub(crate) struct PostgresStore {
     database: Database,
     appender: Appender,
     cluster: Cluster,
+    unreleased: Mutex<Vec<(RoomCode, i64)>>,
     _thread: DropGuard,
 }
 
@@ -67,6 +72,7 @@ impl PostgresStore {
             appender: Appender::spawn(database.clone(), for_batches),
             database,
             cluster,
+            unreleased: Mutex::default(),
             _thread: guard,
         })
     }
@@ -78,18 +84,35 @@ impl PostgresStore {
     where
         T: for<'row> FromRow<'row, PgRow> + Send + Unpin + 'static,
     {
-        self.database.ask(|mut connection| async move { statement.fetch_all(&mut *connection).await }).await
+        self.database.ask(|connection| Box::pin(statement.fetch_all(connection))).await
+    }
+
+    /// One that fails is tried again by the next sweep, or the room would stay this node's and never expire.
+    async fn release_at(&self, room: RoomCode, epoch: i64) -> Result<(), StoreError> {
+        // Without a lease the room is free already, and a sweep will start its time.
+        let Ok(node) = self.cluster.node() else { return Ok(()) };
+        let statement =
+            query(releasing("code = $2 AND epoch = $3 AND owner = $4")).bind(signed(now_unix_s()));
+        let released = self.execute(statement.bind(room.to_string()).bind(epoch).bind(node)).await;
+        released.map(drop).inspect_err(|_| self.unreleased.lock().push((room, epoch)))
     }
 
     /// Gives the number of rows changed.
     async fn execute(&self, statement: Query<'static, Postgres, PgArguments>) -> Result<u64, StoreError> {
-        let done =
-            self.database.ask(|mut connection| async move { statement.execute(&mut *connection).await });
+        let done = self.database.ask(|connection| Box::pin(statement.execute(connection)));
         Ok(done.await?.rows_affected())
     }
 }
 
 fn options_of(url: &str) -> anyhow::Result<PgConnectOptions> {
+    // sqlx would log an unknown one with its value, and go on without it.
+    for (key, _) in url::Url::parse(url)?.query_pairs() {
+        ensure!(
+            URL_KEYS.contains(&&*key),
+            "its URL has the unknown parameter {key:?}; known are {}",
+            URL_KEYS.join(", ")
+        );
+    }
     let options: PgConnectOptions = url.parse()?;
     Ok(options.application_name("carom-server"))
 }
@@ -156,12 +179,7 @@ impl Store for PostgresStore {
     }
 
     async fn release(&self, room: RoomCode) -> Result<(), StoreError> {
-        let epoch = self.cluster.forget(room);
-        // Without a lease the room is free already, and a sweep will start its time.
-        let Ok(node) = self.cluster.node() else { return Ok(()) };
-        let statement =
-            query(releasing("code = $2 AND epoch = $3 AND owner = $4")).bind(signed(now_unix_s()));
-        self.execute(statement.bind(room.to_string()).bind(epoch).bind(node)).await.map(drop)
+        self.release_at(room, self.cluster.forget(room)).await
     }
 
     async fn delete_room(&self, room: RoomCode) -> Result<(), StoreError> {
@@ -222,6 +240,9 @@ impl Store for PostgresStore {
     }
 
     async fn sweep(&self, now_unix_s: u64, matches_before_unix_s: u64) -> Result<(), StoreError> {
+        while let Some((room, epoch)) = { self.unreleased.lock().pop() } {
+            self.release_at(room, epoch).await?;
+        }
         let some = |rows: &str| format!("IN (SELECT {rows} LIMIT {SWEEP_ROWS} FOR UPDATE SKIP LOCKED)");
         let orphans = some(
             "code FROM rooms WHERE owner IS NOT NULL AND NOT EXISTS (SELECT FROM live_nodes WHERE id = owner)",
