@@ -179,7 +179,7 @@ async function failover(): Promise<void> {
     const postgres = await startPostgres();
     const [owner, heir] = [await Server.carom(postgres.url), await Server.carom(postgres.url)];
     const balancer = await startBalancer([owner, heir], true);
-    const load = { rooms, rate: rooms / 2, seconds: rooms > 20 ? 22 : 12 };
+    const load = { rooms, rate: rooms / 2, seconds: rooms > 20 ? 25 : 12 };
     const generator = owner.startLoad(load, balancer.url);
     const [report, exited] = [restOfLine(generator.stdout, "{"), once(generator, "exit")];
     await restOfLine(generator.stderr, "Seated ");

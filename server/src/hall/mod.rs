@@ -100,9 +100,10 @@ impl Hall {
         for _ in 0..ATTEMPTS {
             if let Some(cluster) = self.store.cluster().filter(|_| !self.rooms.contains_key(&code))
                 && let Some(peer) = cluster.locate(code).await?
+                && let Some(mailbox) =
+                    relay::run(peer, code, errand.clone(), link.cloned(), self.stopping.child_token()).await?
             {
-                return relay::run(peer, code, errand.clone(), link.cloned(), self.stopping.child_token())
-                    .await;
+                return Ok(mailbox);
             }
             if let Some(mailbox) = self.ask_here(code, errand, link).await? {
                 return Ok(mailbox);

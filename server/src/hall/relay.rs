@@ -26,7 +26,7 @@ use crate::task::{Input, Mailbox, restarting};
 
 pub(crate) const KNOCK_HEADER: &str = "x-carom-knock";
 pub(crate) const ANSWER_HEADER: &str = "x-carom-answer";
-/// Until the owner's first message.
+/// Until the owner's first message. Longer than a lease.
 const REACHING_TIME: Duration = Duration::from_secs(8);
 const READ_BUFFER_BYTES: usize = 1024;
 const MAILBOX_MESSAGES: usize = 8;
@@ -42,16 +42,18 @@ pub(crate) enum Errand {
     Close,
 }
 
-/// Gives a mailbox that behaves as the room's own, for the one visitor that has `link`.
+/// Gives a mailbox that behaves as the room's own, for the one visitor that has `link`. None if the
+/// owner has gone, so that the room is free.
 pub(super) async fn run(
     peer: Arc<Peer>,
     room: RoomCode,
     errand: Errand,
     link: Option<Link>,
     stop: CancellationToken,
-) -> Result<Mailbox, Refusal> {
+) -> Result<Option<Mailbox>, Refusal> {
     let reaching = peer.gone.run_until_cancelled(timeout(REACHING_TIME, reach(&peer, room, &errand)));
-    let (stream, welcome) = reaching.await.and_then(Result::ok).ok_or_else(restarting)??;
+    let Some(reached) = reaching.await else { return Ok(None) };
+    let (stream, welcome) = reached.map_err(|_| restarting())??;
     let (mailbox, inbox) = mpsc::channel(MAILBOX_MESSAGES);
     if let Some(link) = link {
         link.send(welcome);
@@ -64,24 +66,24 @@ pub(super) async fn run(
             });
         });
     }
-    Ok(mailbox)
+    Ok(Some(mailbox))
 }
 
 async fn reach(peer: &Peer, room: RoomCode, errand: &Errand) -> Result<(Box<Stream>, Bytes), Refusal> {
-    let mut stream = dial(peer, room).await.map_err(|error| {
-        peer.unreachable.call_once(|| {
-            tracing::warn!(
-                "the node at {} cannot be reached ({error}); if it is running, check its --advertise",
-                peer.url
-            )
-        });
-        metrics::counter!("carom_relay_errors_total").increment(1);
-        Refusal::new(
-            restarting().code,
-            "the node that holds this room cannot be reached; connect again to go on",
-        )
-        .retry_after(0)
-    })?;
+    let mut stream = match dial(peer, room).await {
+        Ok(stream) => stream,
+        Err(error) => {
+            peer.unreachable.call_once(|| {
+                tracing::warn!(
+                    "the node at {} cannot be reached ({error}); if it is running, check its --advertise",
+                    peer.url
+                )
+            });
+            metrics::counter!("carom_relay_errors_total").increment(1);
+            // Most likely its lease is running out. Visitors who were sent away would all keep coming back.
+            return std::future::pending().await;
+        }
+    };
     stream.send(Message::binary(Encoding::MessagePack.encode(errand))).await.map_err(|_| restarting())?;
     let first = next_frame(&mut stream).await?;
     Ok((Box::new(stream), first))

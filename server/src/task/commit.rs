@@ -40,6 +40,7 @@ impl<G: Game> RoomTask<G> {
         }
         for ((message, event), frame) in messages.iter().zip(events(&messages)).zip(frames) {
             self.room.apply(event);
+            self.last_frame = frame.clone();
             self.audience.announce(Frames::new(message, Some(frame)));
             if let Change::Room(event) = &event.change {
                 self.follow_up(event);

@@ -68,10 +68,11 @@ impl<G: Game> RoomTask<G> {
     async fn missed(&self, after: Option<u64>) -> Option<Vec<Event<G>>> {
         let (state, after) = (self.room.state(), after.filter(|after| *after > 0)?);
         let count = state.seq.checked_sub(after).filter(|count| *count <= CATCH_UP_EVENTS)?;
-        if count == 0 {
-            return Some(Vec::new());
-        }
-        let stored = self.hall.store.events_after(state.charter.code, after).await.ok()?;
+        let stored = match count {
+            0 => Vec::new(),
+            1 => vec![self.last_frame.clone()],
+            _ => self.hall.store.events_after(state.charter.code, after).await.ok()?,
+        };
         let events = stored.iter().map(|event| Encoding::MessagePack.decode(event).ok());
         events.collect::<Option<Vec<_>>>().filter(|events| events.len() as u64 == count)
     }

@@ -57,6 +57,8 @@ struct RoomTask<G: Game> {
     room: Room<G>,
     audience: Audience,
     tokens: Vec<SeatToken>,
+    /// The last event, as stored. It is all that most who resume have missed.
+    last_frame: Bytes,
     /// Room time runs on from its last event, so it stands still while the room is unloaded.
     loaded: (Instant, u64),
     /// Nothing that is due is tried before this, after a failure.
@@ -77,6 +79,7 @@ impl<G: Game> RoomTask<G> {
             room,
             audience: Audience::default(),
             tokens,
+            last_frame: Bytes::new(),
             loaded,
             retry_at_ms: 0,
             was_stalled: false,
