@@ -10,16 +10,8 @@ use crate::protocol::Refusal;
 use crate::room::Seat;
 
 const HERO_HOMES_MM: [(u16, u16); 4] = [(6_000, 7_000), (8_000, 7_000), (5_000, 8_200), (9_000, 8_200)];
-const MOB_HOMES_MM: [(u16, u16); 8] = [
-    (1_500, 1_800),
-    (12_500, 1_800),
-    (7_000, 1_500),
-    (1_000, 9_500),
-    (13_000, 9_500),
-    (1_000, 5_500),
-    (13_000, 5_500),
-    (7_000, 10_200),
-];
+const MOB_HOMES_MM: [(u16, u16); HERO_HOMES_MM.len() + EXTRA_MOBS] =
+    [(1_500, 1_800), (12_500, 1_800), (7_000, 1_500), (1_000, 9_500), (13_000, 9_500), (1_000, 5_500)];
 const BOSS_HOME_MM: (u16, u16) = (7_000, 2_500);
 /// In the order of [`Motion`].
 const MOTIONS: [&str; 4] = ["01_idle", "02_attack", "04_walk", "05_run"];
