@@ -85,7 +85,7 @@ function QuickMatch(): VNode {
         label={t().players}
         value={seating.value}
         options={["2", "2v2"]}
-        name={(option) => t().seatings[option]}
+        name={(option) => (option === "2" ? t().oneVsOne : t().seatings[option])}
         onChange={(option) => (seating.value = option)}
       />
       <Button disabled={isEntering.value} onClick={find}>
