@@ -89,7 +89,10 @@ fn actor(
         aim: Aim::Attack { target: None },
         motion: Motion::Idle,
         motion_speeds: MOTIONS.map(|motion| {
-            let row = sheets.playbacks.iter().find(|row| row.actor == *name && row.motion.as_str() == motion);
+            let row = sheets
+                .playbacks
+                .iter()
+                .find(|row| row.actor == *name && row.motion.as_str().eq_ignore_ascii_case(motion));
             row.map_or(NORMAL_MOTION_SPEED, |row| row.speed.get())
         }),
         animation_us: 0,

@@ -12,7 +12,7 @@ use crate::room::Seat;
 pub const MAX_BATCH: usize = 24;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields)]
+#[serde(default)]
 #[non_exhaustive]
 pub struct BuildRules {
     pub rocks: Vec<Rock>,
@@ -57,7 +57,7 @@ pub enum BuildEvent {
     Removed { seat: Seat, id: PieceId },
     /// `digest` covers every support that the tick changed.
     #[non_exhaustive]
-    Tick { fallen: Vec<PieceId>, digest: Digest },
+    Tick { physics: u32, fallen: Vec<PieceId>, digest: Digest },
     #[non_exhaustive]
     Done { seat: Seat, done: bool },
     #[non_exhaustive]

@@ -17,6 +17,7 @@ pub use kind::{Kind, Material};
 pub use messages::{BuildCommand, BuildEvent, BuildRules, MAX_BATCH};
 pub use piece::{Piece, Rock, SiteError};
 pub use play::{Building, MAX_ROOM_PIECES, NoChoices};
-pub use site::{MAX_PIECES, PieceId, Site};
+use site::MAX_PIECES;
+pub use site::{PieceId, Site};
 pub use support::Hold;
 pub use tick::Tick;

@@ -85,6 +85,9 @@ impl Building {
         if !pieces.iter().flat_map(|piece| piece.at).all(|metres| metres.abs() <= ROOM_REACH_M) {
             return Err(Refusal::out_of_range(format!("the site ends {ROOM_REACH_M} m from its centre")));
         }
+        if pieces.iter().any(|piece| piece.at[1] < 0.0) {
+            return Err(Refusal::out_of_range("a piece's centre cannot be under the ground"));
+        }
         let admitted = self.site.admit(pieces)?;
         if admitted.is_empty() {
             return Err(Refusal::new(OCCUPIED, "such a piece stands there already"));
@@ -99,6 +102,7 @@ impl Building {
         self.next_tick_at_ms.filter(|at_ms| *at_ms <= now_ms)?;
         let tick = self.site.next_tick();
         Some(BuildEvent::Tick {
+            physics: Self::PHYSICS,
             fallen: tick.fallen.iter().map(|(id, _)| *id).collect(),
             digest: tick.digest(),
         })
@@ -176,6 +180,9 @@ impl Game for Building {
             }
             BuildEvent::Removed { seat, id } => self.event_of(seat, &BuildCommand::Remove { id }),
             BuildEvent::Done { seat, done } => self.event_of(seat, &BuildCommand::Done { done }),
+            BuildEvent::Tick { physics, .. } if physics != Self::PHYSICS => {
+                return Check::OtherPhysics(physics);
+            }
             BuildEvent::Tick { .. } => {
                 self.tick_due_at(at_ms).ok_or_else(|| Refusal::out_of_range("no tick is due"))
             }
@@ -197,10 +204,16 @@ impl Game for Building {
                 self.site.remove(id);
                 self.note_moves(seat, 1, at_ms);
             }
-            BuildEvent::Tick { ref fallen, .. } => {
-                self.site.tick();
+            BuildEvent::Tick { physics, ref fallen, .. } => {
+                if physics == Self::PHYSICS {
+                    self.site.tick();
+                }
                 for id in fallen {
                     self.site.remove(*id);
+                }
+                // What fell under other rules is taken as it was stored, and these rules add nothing to it.
+                if physics != Self::PHYSICS {
+                    self.site.unsettled.clear();
                 }
                 self.next_tick_at_ms = None;
             }

@@ -10,7 +10,7 @@ use super::shape::Shape;
 use super::support::Contact;
 use super::{Hold, Piece, Rock, SiteError};
 
-pub const MAX_PIECES: usize = 100_000;
+pub(super) const MAX_PIECES: usize = 100_000;
 pub(super) const MAX_ROCKS: usize = 256;
 /// Bounds the pairs of parents that one piece has to try.
 pub(super) const MAX_TOUCHING: usize = 128;

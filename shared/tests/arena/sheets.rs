@@ -111,6 +111,22 @@ fn seconds_may_have_decimals() {
 }
 
 #[test]
+fn a_comma_that_may_be_thousands_is_named_whatever_the_separator() {
+    for text in ["Name;regenTime\nx;1,500", "Name\tregenTime\nx\t1,500"] {
+        assert!(report(&[("b_stageb", text)]).problems[0].message.contains("may be thousands"));
+    }
+}
+
+#[test]
+fn the_report_gives_the_timing_that_a_fight_uses_and_says_what_a_server_would_refuse() {
+    let instant = report(&[("c_item", format!("{ITEMS}\na,1,950,0,950"))]);
+    assert_eq!((instant.weapons[0].timing.hit_ms, instant.weapons[0].timing.cycle_ms), (1, 951));
+    assert_eq!(instant.unplayable, None);
+    let lacking = report(&[("d_skilla", "Name,CoolTime,CoolTimeByLevel")]);
+    assert!(lacking.problems.is_empty() && lacking.unplayable.unwrap().contains("no cooldown"));
+}
+
+#[test]
 fn an_unmended_weapon_is_a_warning_and_cannot_be_equipped() {
     let (rules, warnings) = house(&[("c_item", &format!("{ITEMS}\naxe,1,9,5,5\nsword,1,9,5,4"))]).unwrap();
     assert!(warnings[0].contains("1 ms more"));

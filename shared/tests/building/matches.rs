@@ -86,6 +86,7 @@ fn bad_commands_are_refused() {
     let odd = [
         piece("wood-wall", [0.0, f64::NAN, 0.0]),
         piece("wood-wall", [101.0; 3]),
+        piece("wood-wall", [0.0, -50.0, 0.0]),
         Piece::new(wall.kind, wall.at, f64::NAN),
     ];
     for pieces in odd.chunks(1).chain([&[][..], &stack(25)]) {
@@ -131,4 +132,16 @@ fn bots_finish_and_every_snapshot_gives_back_the_same_game() {
         }
         assert_eq!((room.game.is_over(), room.game.site().pieces().len()), (true, 40));
     }
+}
+
+#[test]
+fn a_tick_of_another_version_is_taken_as_stored() {
+    let mut room = Room::new(Seating::One);
+    room.place(&[piece("wood-wall", [0.0, 1.0, 0.0]), piece("wood-wall", [0.0, 9.0, 0.0])]);
+    let tick = json!({ "type": "tick", "physics": 9, "fallen": [0], "digest": "0000000000000000" });
+    let tick = serde_json::from_value(tick).unwrap();
+    assert_eq!(room.game.check(500, &tick), Check::OtherPhysics(9));
+    room.game.apply(500, &tick);
+    assert_eq!(room.game.site().pieces().map(|(id, ..)| id).collect::<Vec<_>>(), [1]);
+    assert_eq!(room.game.deadline_ms(), None);
 }

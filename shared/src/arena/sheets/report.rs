@@ -9,7 +9,7 @@ use serde::Serialize;
 use super::{Label, Sheets};
 use crate::arena::Timing;
 use crate::arena::timing::Delays;
-use crate::arena::units::Pace;
+use crate::arena::units::{Pace, Percent};
 
 /// The timing of every weapon and mob in a folder of sheets, and what is wrong there.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
@@ -19,6 +19,9 @@ pub struct Report {
     /// Bosses come last.
     pub mobs: Vec<MobTiming>,
     pub problems: Vec<Problem>,
+    /// Why a server would refuse these sheets, sound as they are, once the samples fill in the rest.
+    #[serde(skip)]
+    pub unplayable: Option<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
@@ -46,15 +49,20 @@ impl Report {
     /// `paths` are a folder's files. Fails if none of them is a sheet.
     pub fn read<R: Read>(paths: &[PathBuf], open: impl Fn(&Path) -> io::Result<R>) -> Result<Self, String> {
         let mut sheets = Sheets::default();
-        let problems = sheets.import(paths, open)?;
-        Ok(Self::new(&sheets, problems))
+        let problems = sheets.import(paths, &open)?;
+        let mut served = Sheets::clone(&Sheets::samples());
+        served.import(paths, &open)?;
+        let unplayable = served.check().err().filter(|_| problems.is_empty());
+        Ok(Self { unplayable, ..Self::new(&sheets, problems) })
     }
 
     fn new(sheets: &Sheets, problems: Vec<Problem>) -> Self {
         let weapons = sheets.weapons.iter().map(|weapon| WeaponTiming {
             name: weapon.name.to_string(),
             grade: weapon.grade.get(),
-            timing: Timing { hit_ms: weapon.delays.before_ms.get(), cycle_ms: weapon.delays.sum_ms() },
+            timing: weapon
+                .delays
+                .shortened(std::iter::empty(), [Percent::try_from(0).expect("0 is a rate"); 2]),
         });
         let paced = |name: &Label, delays: Delays, pace: Pace| MobTiming {
             name: name.to_string(),
@@ -62,7 +70,7 @@ impl Report {
         };
         let mobs = sheets.mobs.iter().map(|mob| paced(&mob.name, mob.delays, mob.pace));
         let bosses = sheets.bosses.iter().map(|boss| paced(&boss.name, boss.delays, boss.pace_bonus.into()));
-        Self { weapons: weapons.collect(), mobs: mobs.chain(bosses).collect(), problems }
+        Self { weapons: weapons.collect(), mobs: mobs.chain(bosses).collect(), problems, unplayable: None }
     }
 }
 

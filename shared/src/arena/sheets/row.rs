@@ -76,7 +76,7 @@ impl<'a> Row<'a> {
     where
         T: TryFrom<i64, Error = String>,
     {
-        let may_have_decimal_comma = self.table.separator == b';';
+        let may_have_decimal_comma = self.table.separator != b',';
         self.read(column, usual, |cell| {
             let cell = if column.ends_with("Rate") { cell.trim_end_matches('%') } else { cell };
             let number = number_of(cell, decimals, may_have_decimal_comma);

@@ -31,6 +31,9 @@ impl Timing {
             None => Report::of_samples(),
         };
         if self.json { output::json_line(&report) } else { print(&report) }?;
+        if let Some(cause) = &report.unplayable {
+            tracing::warn!("a server would refuse this folder: {cause}");
+        }
         ensure!(
             report.problems.is_empty(),
             "the sheets have {}",
