@@ -12,6 +12,8 @@ use tokio::io::{AsyncRead, AsyncSeek, ReadBuf};
 use tower_http::services::fs::{Backend, File, Metadata};
 
 static FILES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/../web/dist");
+/// An empty or half-written folder must fail the build. Cargo would otherwise keep a server with no page.
+const _: &[u8] = include_bytes!("../../../web/dist/index.html");
 
 #[derive(Debug, Clone)]
 pub(super) struct Embedded;
