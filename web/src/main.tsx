@@ -1,6 +1,6 @@
 import { render } from "preact";
-import { App } from "./app/App.tsx";
 import { loadEngine } from "./carom/engine.ts";
+import { App } from "./shell/App.tsx";
 import { t } from "./text/index.ts";
 import "./styles/base.css";
 import "./styles/rooms.css";

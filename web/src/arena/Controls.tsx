@@ -1,29 +1,29 @@
 // A player's own attack, as a timeline, and their skills.
 
 import type { VNode } from "preact";
-import { type Keys, useKeys } from "../app/keys.ts";
 import { t } from "../text/index.ts";
+import { type Keys, useKeys } from "../ui/keys.ts";
 import type { Fighter, Skill, Stage } from "./engine.ts";
+import { canCast, DIRECTIONS, type PlayerInput } from "./input.ts";
 import { share } from "./paint.ts";
-import { canCast, DIRECTIONS, type Pilot } from "./pilot.ts";
 import { named, w } from "./words.ts";
 
-type Props = { stage: Stage; hero: Fighter; pilot: Pilot };
+type Props = { stage: Stage; hero: Fighter; input: PlayerInput };
 
 const seconds = (ms: number): string => t().seconds((ms / 1000).toFixed(1));
 const percent = (part: number): string => `${100 * part}%`;
 
-export function Controls({ stage, hero, pilot }: Props): VNode {
+export function Controls({ stage, hero, input }: Props): VNode {
   const slots = [...hero.skills.entries()].filter(([, { skill }]) => !skill.is_passive);
-  const keys: Keys = { Space: () => pilot.attack(null) };
-  for (const key in DIRECTIONS) keys[key] = ({ repeat }) => repeat || pilot.press(key);
-  for (const [order, [place]] of slots.entries()) keys[`Digit${order + 1}`] = () => pilot.cast(place);
+  const keys: Keys = { Space: () => input.attack(null) };
+  for (const key in DIRECTIONS) keys[key] = ({ repeat }) => repeat || input.press(key);
+  for (const [order, [place]] of slots.entries()) keys[`Digit${order + 1}`] = () => input.cast(place);
   useKeys(keys);
   return (
     <>
       <Timeline hero={hero} nowMs={stage.now_ms} />
       <div class="arena-skills">
-        <button type="button" aria-pressed={hero.aim.type === "attack"} onClick={() => pilot.attack(null)}>
+        <button type="button" aria-pressed={hero.aim.type === "attack"} onClick={() => input.attack(null)}>
           <b>{w().attack}</b>
           <small>Space</small>
         </button>
@@ -36,7 +36,7 @@ export function Controls({ stage, hero, pilot }: Props): VNode {
               class={stage.now_ms < lasts_until_ms ? "lasting" : ""}
               style={{ "--cooling": percent(leftMs / Math.max(1, cooldown_ms)) }}
               aria-disabled={!canCast(stage, hero, place)}
-              onClick={() => pilot.cast(place)}
+              onClick={() => input.cast(place)}
             >
               <b>{`${order + 1} ${named(skill.name)}`}</b>
               <small>{leftMs > 0 ? seconds(leftMs) : effect(skill)}</small>

@@ -1,7 +1,7 @@
 // Choosing a character, a weapon and a charm.
 
 import type { VNode } from "preact";
-import { Select } from "../app/fields.tsx";
+import { Select } from "../ui/fields.tsx";
 import { attackMs, type Rules, type Setup } from "./engine.ts";
 import { named, w } from "./words.ts";
 
@@ -23,8 +23,8 @@ export function describeSetup(rules: Partial<Rules>, { weapon, charm }: Setup): 
 export function Gear({ rules, setup, onChange }: Props): VNode {
   const { characters = [], weapons = [], charms = [] } = rules.sheets ?? {};
   const [hitMs, cycleMs] = attackMs(rules, setup) ?? [];
-  const isSound = (weapon: number): boolean => attackMs(rules, { ...setup, weapon }) !== undefined;
-  const unmended = [...weapons.keys()].filter((weapon) => !isSound(weapon));
+  const isUsable = (weapon: number): boolean => attackMs(rules, { ...setup, weapon }) !== undefined;
+  const unusable = [...weapons.keys()].filter((weapon) => !isUsable(weapon));
   return (
     <div class="arena-gear">
       <Select
@@ -37,7 +37,7 @@ export function Gear({ rules, setup, onChange }: Props): VNode {
       <Select
         label={w().weapon}
         value={setup.weapon}
-        options={[...weapons.keys()].filter((weapon) => !unmended.includes(weapon))}
+        options={[...weapons.keys()].filter((weapon) => !unusable.includes(weapon))}
         name={(place) => weaponName(rules, place)}
         onChange={(weapon) => onChange({ ...setup, weapon })}
       />
@@ -49,8 +49,8 @@ export function Gear({ rules, setup, onChange }: Props): VNode {
         onChange={(charm) => onChange({ ...setup, charm })}
       />
       <small class="dim">{w().timing(hitMs, cycleMs)}</small>
-      {unmended.length > 0 && (
-        <small class="bad">{`${unmended.map((place) => weaponName(rules, place)).join(", ")}: ${w().unmended}`}</small>
+      {unusable.length > 0 && (
+        <small class="bad">{`${unusable.map((place) => weaponName(rules, place)).join(", ")}: ${w().unusable}`}</small>
       )}
     </div>
   );

@@ -2,17 +2,18 @@
 
 import type { VNode } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
-import type { MatchProps } from "../rooms/games.ts";
+import type { MatchProps } from "../rooms/game.ts";
 import { entrantNames } from "../rooms/names.ts";
 import { Controls } from "./Controls.tsx";
-import { type ArenaWire, predict } from "./engine.ts";
-import { Pilot } from "./pilot.ts";
+import { predict } from "./engine.ts";
+import { PlayerInput } from "./input.ts";
 import { Screen, useFrames } from "./Screen.tsx";
+import type { ArenaWire } from "./wire.ts";
 import { w } from "./words.ts";
 
 export function Online({ session, overlay, actions, aside }: MatchProps<ArenaWire>): VNode | null {
   const { play, phase } = session.room.value;
-  const [pilot] = useState(() => new Pilot());
+  const [input] = useState(() => new PlayerInput());
   const [stage, setStage] = useState(play?.game.stage);
   const seat = play?.lineup.entrants.findIndex(({ player }) => player === session.me.value?.id) ?? -1;
   const isFighting = phase === "playing" && seat >= 0 && stage?.actors[seat]?.life.type !== "absent";
@@ -23,16 +24,16 @@ export function Online({ session, overlay, actions, aside }: MatchProps<ArenaWir
     setStage(next);
     const hero = next.actors[seat];
     if (!hero || !isFighting || next.ending || fight.is_held || session.commands.awaitsAnswer.peek()) return;
-    const game = pilot.next(next, hero);
+    const game = input.next(next, hero);
     if (game) session.send({ game });
   });
   useLayoutEffect(() => {
     scrollTo(0, 0);
     const listening = new AbortController();
-    addEventListener("keyup", ({ code }) => pilot.release(code), { signal: listening.signal });
-    addEventListener("blur", () => pilot.release(), { signal: listening.signal });
+    addEventListener("keyup", ({ code }) => input.release(code), { signal: listening.signal });
+    addEventListener("blur", () => input.release(), { signal: listening.signal });
     return () => listening.abort();
-  }, [pilot]);
+  }, [input]);
   if (!play || !stage) return null;
   const hero = stage.actors[seat];
   return (
@@ -40,9 +41,9 @@ export function Online({ session, overlay, actions, aside }: MatchProps<ArenaWir
       stage={stage}
       names={entrantNames(play)}
       ownSeat={seat}
-      onPoint={(spot) => pilot.point(stage, spot)}
+      onPoint={(spot) => input.point(stage, spot)}
       overlay={overlay}
-      controls={isFighting && hero && <Controls stage={stage} hero={hero} pilot={pilot} />}
+      controls={isFighting && hero && <Controls stage={stage} hero={hero} input={input} />}
       aside={
         <>
           {isFighting && <small class="dim">{w().hint}</small>}

@@ -2,11 +2,12 @@
 
 import type { ComponentChildren, VNode } from "preact";
 import { useMemo, useState } from "preact/hooks";
-import { Button, Slider } from "../app/fields.tsx";
-import type { Step } from "../rooms/games.ts";
+import type { Step } from "../rooms/game.ts";
 import { entrantNames } from "../rooms/names.ts";
-import { type ArenaWire, predict } from "./engine.ts";
+import { Button, Slider } from "../ui/fields.tsx";
+import { predict } from "./engine.ts";
 import { clock, Screen, useFrames } from "./Screen.tsx";
+import type { ArenaWire } from "./wire.ts";
 import { w } from "./words.ts";
 
 type Props = { steps: Step<ArenaWire>[]; actions: ComponentChildren };

@@ -3,19 +3,10 @@
 import type { FightCommand } from "../generated/arena/client.ts";
 import init, * as wasm from "../generated/arena/module.js";
 import moduleUrl from "../generated/arena/module_bg.wasm?url";
-import type { Fight, FightEvent, Rules, Setup } from "../generated/arena/server.ts";
+import type { Fight, Rules, Setup } from "../generated/arena/server.ts";
 
 export type { Fighter, Skill, Slot, Spot, Stage } from "../generated/arena/server.ts";
 export type { Fight, FightCommand, Rules, Setup };
-
-export type ArenaWire = {
-  rules: Partial<Rules>;
-  setup: Setup;
-  game: Fight;
-  command: FightCommand;
-  event: FightEvent;
-  signal: null;
-};
 
 /** A tick comes each second, so a longer silence is an outage, through which nothing should move. */
 const MAX_PREDICTION_MS = 1500;

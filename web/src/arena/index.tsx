@@ -1,12 +1,13 @@
 // The arena, as the rooms' screens see it.
 
-import { Select } from "../app/fields.tsx";
-import type { GameModule } from "../rooms/games.ts";
+import type { GameModule } from "../rooms/game.ts";
+import { Select } from "../ui/fields.tsx";
 import "./arena.css";
-import { type ArenaWire, loadEngine } from "./engine.ts";
+import { loadEngine } from "./engine.ts";
 import { describeSetup, Gear } from "./Gear.tsx";
 import { Online } from "./Online.tsx";
 import { Replay } from "./Replay.tsx";
+import type { ArenaWire } from "./wire.ts";
 import { w } from "./words.ts";
 
 const FIRST_RULES = { kills: 6, skill_level: 1 };

@@ -4,11 +4,11 @@ import { useSignal, useSignalEffect } from "@preact/signals";
 import type { VNode } from "preact";
 import { useRef } from "preact/hooks";
 import bridge from "../../../blueprints/bridge.json?raw";
-import { Button } from "../app/fields.tsx";
-import { notify } from "../app/Notices.tsx";
 import type { Session } from "../online/session.ts";
+import { Button } from "../ui/fields.tsx";
+import { notify } from "../ui/notify.ts";
 import { MAX_PIECES, type Piece, readBlueprint, type Site } from "./engine.ts";
-import type { BuildingWire } from "./index.tsx";
+import type { BuildingWire } from "./wire.ts";
 import { words } from "./words.ts";
 
 const MAX_FILE_BYTES = 2 << 20;

@@ -2,12 +2,12 @@
 
 import type { VNode } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
-import { Button } from "../app/fields.tsx";
-import type { MatchProps } from "../rooms/games.ts";
+import type { MatchProps } from "../rooms/game.ts";
+import { Button } from "../ui/fields.tsx";
 import { LoadBlueprint, SaveBlueprint } from "./Blueprints.tsx";
-import type { BuildingWire } from "./index.tsx";
 import { Palette } from "./Palette.tsx";
 import { type Hand, SiteView } from "./SiteView.tsx";
+import type { BuildingWire } from "./wire.ts";
 import { words } from "./words.ts";
 
 export function Online({ session, overlay, actions, aside }: MatchProps<BuildingWire>): VNode | null {

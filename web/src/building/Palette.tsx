@@ -1,8 +1,8 @@
 // Choosing what to build, and which way it faces.
 
 import type { VNode } from "preact";
-import { Button, Segments } from "../app/fields.tsx";
-import { useKeys } from "../app/keys.ts";
+import { Button, Segments } from "../ui/fields.tsx";
+import { useKeys } from "../ui/keys.ts";
 import { KINDS, kindOf } from "./engine.ts";
 import type { Hand } from "./SiteView.tsx";
 import { shapeName, words } from "./words.ts";

@@ -2,11 +2,11 @@
 
 import type { ComponentChildren, VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import { Button, Slider } from "../app/fields.tsx";
-import type { Step } from "../rooms/games.ts";
+import type { Step } from "../rooms/game.ts";
+import { Button, Slider } from "../ui/fields.tsx";
 import { SaveBlueprint } from "./Blueprints.tsx";
-import type { BuildingWire } from "./index.tsx";
 import { SiteView } from "./SiteView.tsx";
+import type { BuildingWire } from "./wire.ts";
 import { words } from "./words.ts";
 
 const LONGEST_PAUSE_MS = 500;

@@ -2,12 +2,12 @@
 
 import type { ComponentChildren, VNode } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
-import { Button } from "../app/fields.tsx";
-import { useKeys } from "../app/keys.ts";
+import { Button } from "../ui/fields.tsx";
+import { useKeys } from "../ui/keys.ts";
 import { forecast, kindOf, MAX_PIECES, type Piece, type Site, type Verdict, verdictOf } from "./engine.ts";
-import type { BuildingWire } from "./index.tsx";
 import { type Hit, snap } from "./snap.ts";
 import { type Mark, Stage } from "./stage.ts";
+import type { BuildingWire } from "./wire.ts";
 import { pieceName, words } from "./words.ts";
 
 export type Hand = { tool: "place" | "remove"; kind: string; yaw: number };

@@ -1,24 +1,13 @@
 // The building game, as the rooms' screens see it.
 
-import { Check } from "../app/fields.tsx";
-import type { BuildCommand } from "../generated/building/client.ts";
 import { Mirror } from "../generated/building/module.js";
-import type { BuildEvent, Building, BuildRules } from "../generated/building/server.ts";
-import type { GameModule } from "../rooms/games.ts";
+import type { GameModule } from "../rooms/game.ts";
+import { Check } from "../ui/fields.tsx";
 import { Online } from "./Online.tsx";
 import { Replay } from "./Replay.tsx";
+import type { BuildingWire } from "./wire.ts";
 import { words } from "./words.ts";
 import "./building.css";
-
-export type BuildingWire = {
-  /** Without `rocks`, the server's own. */
-  rules: Partial<BuildRules>;
-  setup: unknown;
-  game: Building;
-  command: BuildCommand;
-  event: BuildEvent;
-  signal: never;
-};
 
 export const building: GameModule<BuildingWire> = {
   Mirror,

@@ -2,6 +2,7 @@
 
 import * as THREE from "three";
 import { OrbitControls } from "three/addons/controls/OrbitControls.js";
+import { FIRST_TARGET, firstCamera, fitCamera } from "./camera.ts";
 import { MAX_PIECES, type Piece, type Site, type Standing } from "./engine.ts";
 import { CUBE, colourOf, landModels, matrixOf, SKY, scenery } from "./models.ts";
 import type { Hit } from "./snap.ts";
@@ -16,7 +17,7 @@ const PICK_PADDING_M = 0.25;
 export class Stage {
   readonly #renderer: THREE.WebGLRenderer;
   readonly #world = new THREE.Scene();
-  readonly #camera = new THREE.PerspectiveCamera(45, 1, 0.5, 400);
+  readonly #camera = firstCamera();
   readonly #orbit: OrbitControls;
   readonly #land: THREE.Mesh[];
   readonly #pieces = new THREE.InstancedMesh(CUBE, new THREE.MeshLambertMaterial(), MAX_PIECES);
@@ -42,7 +43,6 @@ export class Stage {
     this.#pieces.setColorAt(0, new THREE.Color());
     for (const mesh of [this.#pieces, this.#debris])
       Object.assign(mesh, { castShadow: true, receiveShadow: true, frustumCulled: false });
-    this.#camera.position.set(9, 13, 22);
     this.#orbit = new OrbitControls(this.#camera, canvas);
     Object.assign(this.#orbit, {
       maxPolarAngle: 1.55,
@@ -50,7 +50,7 @@ export class Stage {
       maxDistance: 90,
       maxTargetRadius: 100,
     });
-    this.#orbit.target.set(1, 3, -1);
+    this.#orbit.target.copy(FIRST_TARGET);
     this.#orbit.update();
     this.#orbit.addEventListener("change", () => this.#drawSoon());
     canvas.addEventListener("webglcontextrestored", () => this.#drawSoon());
@@ -127,9 +127,7 @@ export class Stage {
     const { clientWidth, clientHeight } = this.#renderer.domElement;
     if (!clientWidth || !clientHeight) return;
     this.#renderer.setDrawingBufferSize(clientWidth, clientHeight, Math.min(devicePixelRatio, 2));
-    this.#camera.aspect = clientWidth / clientHeight;
-    this.#camera.fov = this.#camera.aspect < 1 ? 60 : 45;
-    this.#camera.updateProjectionMatrix();
+    fitCamera(this.#camera, clientWidth, clientHeight);
     this.#drawSoon();
   }
 

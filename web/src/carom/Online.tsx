@@ -3,20 +3,20 @@
 import { computed, useSignalEffect } from "@preact/signals";
 import type { VNode } from "preact";
 import { useEffect, useLayoutEffect } from "preact/hooks";
-import { Button } from "../app/fields.tsx";
-import { useOwned, useTicks, useTitle } from "../app/hooks.ts";
-import { notify } from "../app/Notices.tsx";
 import type { Session } from "../online/session.ts";
-import type { MatchProps } from "../rooms/games.ts";
+import type { MatchProps } from "../rooms/game.ts";
 import { entrantNames, playerLabel } from "../rooms/names.ts";
 import { t } from "../text/index.ts";
+import { Button } from "../ui/fields.tsx";
+import { useOwned, useTicks, useTitle } from "../ui/hooks.ts";
+import { notify } from "../ui/notify.ts";
 import { factsOf, type Match } from "./engine.ts";
-import type { CaromWire } from "./index.tsx";
 import { Play } from "./play/Play.tsx";
 import type { Seated } from "./play/Scoreboard.tsx";
 import { soundTurn } from "./play/sounds.ts";
 import { TurnLine } from "./play/TurnLine.tsx";
 import { View } from "./play/view.ts";
+import type { CaromWire } from "./wire.ts";
 
 const LIVE_AIM_MS = 70;
 
@@ -25,7 +25,7 @@ export function Online({ session, overlay, actions, aside }: MatchProps<CaromWir
     const game = computed(() => session.room.value.play?.game as Match);
     return new View(game, () => isOwnTurn(session) && !session.commands.awaitsAnswer.value);
   });
-  useNews(session, view);
+  useRoomEvents(session, view);
   useLiveAim(session, view);
   // On a phone, the waiting room was left scrolled down to its ready button.
   useLayoutEffect(() => void scrollTo(0, 0), []);
@@ -97,7 +97,7 @@ function seatedIn(session: Session<CaromWire>): Seated[] {
 }
 
 /** Shows what happens, and tells the room once it has been seen. */
-function useNews(session: Session<CaromWire>, view: View): void {
+function useRoomEvents(session: Session<CaromWire>, view: View): void {
   useLayoutEffect(() => {
     session.onEvent = ({ game: event }, { play }) => {
       if (!event || !play) return;
@@ -116,8 +116,8 @@ function useNews(session: Session<CaromWire>, view: View): void {
   useSignalEffect(() => {
     const { seq, play } = session.room.value;
     const isAwaited = (play?.game.position.turn?.opens_at_ms ?? 0) > session.nowMs();
-    if (isAwaited && session.link.isUp.value && !view.playback.isFresh.value)
-      session.link.send({ type: "seen", seq });
+    if (isAwaited && session.connection.isConnected.value && !view.playback.isFresh.value)
+      session.connection.send({ type: "seen", seq });
   });
 }
 
@@ -128,7 +128,7 @@ function useLiveAim(session: Session<CaromWire>, { cue, canShoot }: View): void 
       const held = cue.shot.peek();
       const shot = { ...held, power_permille: cue.pulledPermille.peek() || held.power_permille };
       const now = canShoot.peek() ? JSON.stringify(shot) : "";
-      if (now && now !== sent) session.link.send({ type: "signal", signal: { type: "aim", shot } });
+      if (now && now !== sent) session.connection.send({ type: "signal", signal: { type: "aim", shot } });
       sent = now;
     }, LIVE_AIM_MS);
     return () => clearInterval(timer);

@@ -3,15 +3,15 @@
 import { computed, useSignal, useSignalEffect } from "@preact/signals";
 import type { ComponentChildren, VNode } from "preact";
 import { useMemo } from "preact/hooks";
-import { Button, Slider } from "../app/fields.tsx";
-import { useOwned } from "../app/hooks.ts";
-import type { Step } from "../rooms/games.ts";
+import type { Step } from "../rooms/game.ts";
 import { entrantNames, sideName } from "../rooms/names.ts";
 import { t } from "../text/index.ts";
+import { Button, Slider } from "../ui/fields.tsx";
+import { useOwned } from "../ui/hooks.ts";
 import type { Match } from "./engine.ts";
-import type { CaromWire } from "./index.tsx";
 import { Play } from "./play/Play.tsx";
 import { View } from "./play/view.ts";
+import type { CaromWire } from "./wire.ts";
 
 const BETWEEN_SHOTS_MS = 900;
 

@@ -1,9 +1,9 @@
 // A room's options, to choose and in words.
 
 import type { VNode } from "preact";
-import { Check, Segments, Select } from "../app/fields.tsx";
 import { DISCIPLINES } from "../generated/constants.ts";
 import { t } from "../text/index.ts";
+import { Check, Segments, Select } from "../ui/fields.tsx";
 import type { Discipline, Rules, Table } from "./engine.ts";
 
 export const DISCIPLINE_NAMES = ["four-ball", "three-cushion"] as readonly [Discipline, Discipline];

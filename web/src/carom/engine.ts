@@ -4,7 +4,7 @@ import init, * as wasm from "../generated/carom/module.js";
 import moduleUrl from "../generated/carom/module_bg.wasm?url";
 import type { Ball, Level, Match, MatchEvent, Places, Rules, Shot } from "../generated/carom/server.ts";
 import type { MatchFacts, ShotFacts } from "../generated/facts.ts";
-import ThinkerWorker from "./thinker.ts?worker";
+import ThinkerWorker from "./ai-worker.ts?worker";
 
 export type {
   Ball,

@@ -1,23 +1,13 @@
 // Carom, as the rooms' screens see it.
 
-import type { MatchCommand } from "../generated/carom/client.ts";
 import { Mirror } from "../generated/carom/module.js";
-import type { Match, MatchEvent, Rules, Setup, Signal } from "../generated/carom/server.ts";
 import { DISCIPLINES } from "../generated/constants.ts";
-import type { GameModule } from "../rooms/games.ts";
+import type { GameModule } from "../rooms/game.ts";
 import { t } from "../text/index.ts";
 import { Online } from "./Online.tsx";
 import { Replay } from "./Replay.tsx";
 import { describeRules, RulesForm, TargetField } from "./RulesForm.tsx";
-
-export type CaromWire = {
-  rules: Rules;
-  setup: Setup;
-  game: Match;
-  command: MatchCommand;
-  event: MatchEvent;
-  signal: Signal;
-};
+import type { CaromWire } from "./wire.ts";
 
 export const carom: GameModule<CaromWire> = {
   Mirror,

@@ -1,6 +1,6 @@
 // The server's lists and records.
 
-import { password } from "../app/settings.ts";
+import { password } from "../browser/settings.ts";
 import type { Refusal } from "./wire.ts";
 
 /** Rejects with a refusal. */

@@ -1,6 +1,6 @@
 // The tokens of the seats that this browser holds.
 
-import { remembered } from "../app/settings.ts";
+import { remembered } from "../browser/settings.ts";
 
 type Seat = { room: string; token: string };
 

@@ -1,13 +1,13 @@
-// A place in one room. The game's module keeps the copy of the room and checks each event.
+// One player or spectator in one room. The game's module keeps the copy of the room and checks each event.
 
 import { batch, computed, signal } from "@preact/signals";
-import { notify } from "../app/Notices.tsx";
-import { password } from "../app/settings.ts";
+import { password } from "../browser/settings.ts";
 import { PROTOCOL } from "../generated/constants.ts";
-import { type GameModule, loadGame, type Mirror } from "../rooms/games.ts";
 import { refusalText, t } from "../text/index.ts";
-import { Commands } from "./commands.ts";
-import { Link } from "./link.ts";
+import { notify } from "../ui/notify.ts";
+import { CommandQueue } from "./command-queue.ts";
+import { Connection } from "./connection.ts";
+import type { GameEngine, Mirror } from "./engine.ts";
 import { forgetSeat, rememberSeat } from "./seats.ts";
 import type {
   Chat,
@@ -25,10 +25,10 @@ import type {
 const KEPT_CHAT_LINES = 100;
 const SEAT_IS_GONE = ["left", "removed", "wrong-token", "no-such-room", "room-closed"];
 
-export class Session<W extends Wire = Wire> {
+export class Session<W extends Wire = Wire, Game extends GameEngine = GameEngine> {
   /** Set from when `entered` resolves. */
   readonly room = signal<Room<W>>(undefined as never);
-  game: GameModule<W> = undefined as never;
+  game: Game = undefined as never;
   invitation = "";
   /** Rejects with a refusal. */
   readonly entered: Promise<void>;
@@ -37,13 +37,14 @@ export class Session<W extends Wire = Wire> {
   readonly chat = signal<Chat[]>([]);
   /** Why it is over for good. */
   readonly ended = signal<Refusal | undefined>(undefined);
-  readonly link: Link;
-  readonly commands: Commands;
+  readonly connection: Connection;
+  readonly commands: CommandQueue;
   onEvent: ((event: RoomEvent<W>, before: Room<W>) => void) | undefined;
   /** Too much was missed to be told event by event. */
   onSnapshot: (() => void) | undefined;
   onSignal: ((signal: W["signal"], player: number) => void) | undefined;
 
+  readonly #loadGame: (kind: string) => Promise<Game>;
   #entry: Entry;
   #player: number | null = null;
   #mirror: Mirror | undefined;
@@ -51,22 +52,23 @@ export class Session<W extends Wire = Wire> {
   #clockOffsetMs = 0;
   /** Messages wait in here while the game loads. */
   #inbox: Promise<void> = Promise.resolve();
-  #admit = (): void => {};
-  #turnAway = (_: Refusal): void => {};
+  #resolveEntered = (): void => {};
+  #rejectEntered = (_: Refusal): void => {};
 
-  constructor(entry: Entry) {
+  constructor(entry: Entry, loadGame: (kind: string) => Promise<Game>) {
+    this.#loadGame = loadGame;
     this.#entry = entry;
     this.entered = new Promise((resolve, reject) => {
-      [this.#admit, this.#turnAway] = [resolve, reject];
+      [this.#resolveEntered, this.#rejectEntered] = [resolve, reject];
     });
-    this.link = new Link({
+    this.connection = new Connection({
       hello: () => this.#hello(),
       message: (message) => {
-        this.#inbox = this.#inbox.then(() => this.#take(message)).catch((error) => this.#fail(error));
+        this.#inbox = this.#inbox.then(() => this.#handle(message)).catch((error) => this.#fail(error));
       },
       lost: (refusal) => this.#lost(refusal),
     });
-    this.commands = new Commands(this.link);
+    this.commands = new CommandQueue(this.connection);
   }
 
   get token(): string | undefined {
@@ -91,9 +93,9 @@ export class Session<W extends Wire = Wire> {
   }
 
   #lost(refusal: Refusal | undefined): boolean {
-    const mayPass = refusal === undefined || refusal.retry_after_ms != null;
+    const isTemporary = refusal === undefined || refusal.retry_after_ms != null;
     // A seat is waited for through any outage. Someone who is only arriving is told.
-    if (mayPass && (this.#mirror || this.#entry.type === "resume" || refusal?.code === "restarting"))
+    if (isTemporary && (this.#mirror || this.#entry.type === "resume" || refusal?.code === "restarting"))
       return true;
     this.#end(refusal ?? { code: "unreachable", message: "" });
     return false;
@@ -105,13 +107,13 @@ export class Session<W extends Wire = Wire> {
   }
 
   #end(refusal: Refusal): void {
-    this.link.close();
+    this.connection.close();
     if (this.#entry.type === "resume" && SEAT_IS_GONE.includes(refusal.code)) forgetSeat(this.#entry.room);
     this.ended.value = refusal;
-    this.#turnAway(refusal);
+    this.#rejectEntered(refusal);
   }
 
-  async #take(message: ServerMessage): Promise<void> {
+  async #handle(message: ServerMessage): Promise<void> {
     if (message.type === "welcome") await this.#welcome(message);
     if (message.type === "event") this.#apply(message as RoomEvent<W>);
     if (message.type === "repeat") this.commands.answered(message.n);
@@ -132,7 +134,7 @@ export class Session<W extends Wire = Wire> {
     if (token) rememberSeat(room, token);
     this.#player = player;
     this.invitation = link ?? `${location.origin}/r/${room}`;
-    if (snapshot) this.game = await loadGame<W>(snapshot.charter.kind);
+    if (snapshot) this.game = await this.#loadGame(snapshot.charter.kind);
     if (physics !== this.game.Mirror.physics()) {
       this.#end({ code: "physics-version", message: "" });
       return;
@@ -145,7 +147,7 @@ export class Session<W extends Wire = Wire> {
     }
     for (const event of missed) this.#apply(event as RoomEvent<W>);
     if (!this.commands.answered(last_n)) this.commands.sendFirst();
-    this.#admit();
+    this.#resolveEntered();
   }
 
   #apply(event: RoomEvent<W>): void {

@@ -1,13 +1,13 @@
 // Who is gone from a match, and the host's choices about it.
 
 import type { VNode } from "preact";
-import { Button } from "../app/fields.tsx";
-import { useTicks } from "../app/hooks.ts";
 import { GRACE_MS } from "../generated/constants.ts";
-import type { Session } from "../online/session.ts";
 import { t } from "../text/index.ts";
+import { Button } from "../ui/fields.tsx";
+import { useTicks } from "../ui/hooks.ts";
+import type { RoomSession } from "./game.ts";
 
-export function Absences({ session }: { session: Session }): VNode | null {
+export function Absences({ session }: { session: RoomSession }): VNode | null {
   const { players, host, play, charter } = session.room.value;
   const absent = players.filter((player) => player.away_since_ms !== null && player.ai_level === null);
   useTicks(absent.length > 0 ? 500 : undefined);

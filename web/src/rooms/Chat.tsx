@@ -1,11 +1,11 @@
 import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
 import { useEffect, useRef } from "preact/hooks";
-import { Form } from "../app/fields.tsx";
-import { notify } from "../app/Notices.tsx";
 import { MAX_CHAT_CHARS } from "../generated/constants.ts";
 import type { Session } from "../online/session.ts";
 import { t } from "../text/index.ts";
+import { Form } from "../ui/fields.tsx";
+import { notify } from "../ui/notify.ts";
 
 export function Chat({ session }: { session: Session }): VNode {
   const [lines, draft, log] = [session.chat.value, useSignal(""), useRef<HTMLDivElement>(null)];
@@ -18,8 +18,8 @@ export function Chat({ session }: { session: Session }): VNode {
     if (last && isOffScreen && lines !== shown.current) notify(`${last.name}: ${last.text}`);
   }, [lines]);
   const say = (): void => {
-    if (!session.link.isUp.value) return;
-    if (draft.value.trim()) session.link.send({ type: "chat", text: draft.value });
+    if (!session.connection.isConnected.value) return;
+    if (draft.value.trim()) session.connection.send({ type: "chat", text: draft.value });
     draft.value = "";
     // The keys go back to the game.
     if (session.room.value.phase === "playing") (document.activeElement as HTMLElement | null)?.blur();

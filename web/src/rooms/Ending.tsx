@@ -1,8 +1,8 @@
 import type { VNode } from "preact";
-import { Button } from "../app/fields.tsx";
 import type { Session } from "../online/session.ts";
 import type { Play } from "../online/wire.ts";
 import { t } from "../text/index.ts";
+import { Button } from "../ui/fields.tsx";
 import { entrantNames, sideName, sideOf } from "./names.ts";
 
 type Props = { session: Session; play: Play; onDismiss(): void };

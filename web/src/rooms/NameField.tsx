@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { playerName } from "../app/settings.ts";
+import { playerName } from "../browser/settings.ts";
 import { MAX_NAME_CHARS } from "../generated/constants.ts";
 import { t } from "../text/index.ts";
 

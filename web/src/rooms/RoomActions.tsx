@@ -2,11 +2,11 @@
 
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { CopyLink, QrCode } from "../app/CopyLink.tsx";
-import { Dialog } from "../app/Dialog.tsx";
-import { Button } from "../app/fields.tsx";
 import type { Session } from "../online/session.ts";
 import { t } from "../text/index.ts";
+import { CopyLink, QrCode } from "../ui/CopyLink.tsx";
+import { Dialog } from "../ui/Dialog.tsx";
+import { Button } from "../ui/fields.tsx";
 
 export function RoomActions({ session }: { session: Session }): VNode {
   const [open, setOpen] = useState<"resign" | "move">();

@@ -1,17 +1,21 @@
 // One seat of the waiting room.
 
 import type { VNode } from "preact";
-import { Button, Select } from "../app/fields.tsx";
-import { enterOrSayWhy, isEntering } from "../online/door.ts";
-import { newToken } from "../online/seats.ts";
-import type { Session } from "../online/session.ts";
 import type { Level, Player } from "../online/wire.ts";
 import { t } from "../text/index.ts";
-import { ownName } from "./NameField.tsx";
+import { Button, Select } from "../ui/fields.tsx";
+import type { RoomSession } from "./game.ts";
 import { LEVELS, playerLabel } from "./names.ts";
 
-export function SeatRow({ session, seat }: { session: Session; seat: number }): VNode {
-  const { charter, rules, players, host } = session.room.value;
+export type SeatingProps = {
+  session: RoomSession;
+  /** A spectator asks for a seat, which takes a new session. */
+  onJoin(seat: number): void;
+  isJoining: boolean;
+};
+
+export function SeatRow({ session, seat, onJoin, isJoining }: SeatingProps & { seat: number }): VNode {
+  const { rules, players, host } = session.room.value;
   const [me, player] = [session.me.value, players.find((player) => player.seat === seat)];
   const { SetupForm, describeSetups, hasAi } = session.game;
   const isHost = me !== undefined && me.id === host;
@@ -21,19 +25,13 @@ export function SeatRow({ session, seat }: { session: Session; seat: number }): 
   if (!player) {
     const sit = (): void => {
       if (me) session.send({ room: { type: "sit", seat } });
-      else
-        enterOrSayWhy({
-          type: "join",
-          room: charter.code,
-          token: newToken(),
-          player: { name: ownName(), seat },
-        });
+      else onJoin(seat);
     };
     return (
       <div class="seat free">
         <span class="who dim">{t().freeSeat}</span>
         {isHost && hasAi && <Button onClick={() => seatAi("normal", null)}>{t().addAi}</Button>}
-        <Button look={me ? "" : "primary"} disabled={isEntering.value} onClick={sit}>
+        <Button look={me ? "" : "primary"} disabled={isJoining} onClick={sit}>
           {t().sitHere}
         </Button>
       </div>

@@ -1,18 +1,18 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { CopyLink, QrCode } from "../app/CopyLink.tsx";
-import { Dialog } from "../app/Dialog.tsx";
-import { Button, Form } from "../app/fields.tsx";
 import { SIDES } from "../generated/constants.ts";
-import type { Session } from "../online/session.ts";
 import { t } from "../text/index.ts";
+import { CopyLink, QrCode } from "../ui/CopyLink.tsx";
+import { Dialog } from "../ui/Dialog.tsx";
+import { Button, Form } from "../ui/fields.tsx";
 import { Chat } from "./Chat.tsx";
+import type { RoomSession } from "./game.ts";
 import { NameField } from "./NameField.tsx";
 import { gameTitle } from "./names.ts";
 import { RoomActions } from "./RoomActions.tsx";
-import { SeatRow } from "./SeatRow.tsx";
+import { type SeatingProps, SeatRow } from "./SeatRow.tsx";
 
-export function WaitingRoom({ session }: { session: Session }): VNode {
+export function WaitingRoom({ session, onJoin, isJoining }: SeatingProps): VNode {
   const { charter, rules, players, host } = session.room.value;
   const [me, game] = [session.me.value, session.game];
   const sides: readonly (readonly number[])[] = SIDES[charter.seating];
@@ -42,7 +42,7 @@ export function WaitingRoom({ session }: { session: Session }): VNode {
                 </h2>
               )}
               {seats.map((seat) => (
-                <SeatRow key={seat} session={session} seat={seat} />
+                <SeatRow key={seat} session={session} seat={seat} onJoin={onJoin} isJoining={isJoining} />
               ))}
             </div>
           );
@@ -75,7 +75,7 @@ export function WaitingRoom({ session }: { session: Session }): VNode {
   );
 }
 
-function RulesEditor({ session }: { session: Session }): VNode | null {
+function RulesEditor({ session }: { session: RoomSession }): VNode | null {
   const [draft, setDraft] = useState<unknown>(undefined);
   const { RulesForm } = session.game;
   if (!RulesForm) return null;

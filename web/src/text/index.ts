@@ -1,7 +1,7 @@
 // The page's words, in the player's language.
 
-import { remembered } from "../app/settings.ts";
-import type { Refusal } from "../online/wire.ts";
+import { remembered } from "../browser/settings.ts";
+import type { Refusal } from "../generated/carom/server.ts";
 import { en } from "./en.ts";
 import { ko } from "./ko.ts";
 

@@ -2,8 +2,8 @@
 
 import type { VNode } from "preact";
 import { useEffect, useRef } from "preact/hooks";
-import { Button } from "../../app/fields.tsx";
 import { t } from "../../text/index.ts";
+import { Button } from "../../ui/fields.tsx";
 import type { Cue } from "./cue.ts";
 import { powerText } from "./words.ts";
 

@@ -2,10 +2,10 @@
 
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { Button, Slider } from "../../app/fields.tsx";
 import { t } from "../../text/index.ts";
+import { Button, Slider } from "../../ui/fields.tsx";
 import type { Run } from "../engine.ts";
-import { Compare } from "../practice/Compare.tsx";
+import { Compare } from "./Compare.tsx";
 import type { Playback } from "./playback.ts";
 import { BallIcon, type Seated } from "./Scoreboard.tsx";
 import { powerText, tipText, verdictText } from "./words.ts";

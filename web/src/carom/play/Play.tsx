@@ -2,16 +2,16 @@
 
 import type { ComponentChildren, VNode } from "preact";
 import { useState } from "preact/hooks";
-import { Button } from "../../app/fields.tsx";
-import { type Keys, useKeys } from "../../app/keys.ts";
-import { playsFast, showsPreview } from "../../app/settings.ts";
+import { playsFast, showsPreview } from "../../browser/settings.ts";
 import { t } from "../../text/index.ts";
+import { Button } from "../../ui/fields.tsx";
+import { type Keys, useKeys } from "../../ui/keys.ts";
 import type { Shot } from "../engine.ts";
-import { KeysDialog } from "../practice/Help.tsx";
 import { Canvas, hasWebGl, type Touching } from "../stage/Canvas.tsx";
 import { Controls } from "./Controls.tsx";
 import { aimMdeg, cueBallAt } from "./cue.ts";
 import { Gauge } from "./Gauge.tsx";
+import { KeysDialog } from "./KeysDialog.tsx";
 import { LastShot, VerdictLine } from "./LastShot.tsx";
 import { Scores, type Seated, Statistics } from "./Scoreboard.tsx";
 import { STROKES, TipPad } from "./TipPad.tsx";

@@ -2,8 +2,8 @@
 
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { Button, Segments } from "../../app/fields.tsx";
 import { t } from "../../text/index.ts";
+import { Button, Segments } from "../../ui/fields.tsx";
 import type { Shot, Stroke } from "../engine.ts";
 import type { Cue } from "./cue.ts";
 import { tipText } from "./words.ts";

@@ -1,7 +1,7 @@
 // Showing a shot: once as it is played, and again at any time in it.
 
 import { batch, computed, signal } from "@preact/signals";
-import { playsFast, wantsReducedMotion } from "../../app/settings.ts";
+import { playsFast, wantsReducedMotion } from "../../browser/settings.ts";
 import { type Match, type Played, Run, type Touch, type Verdict } from "../engine.ts";
 import { soundContact, soundScore, soundStroke } from "./sounds.ts";
 

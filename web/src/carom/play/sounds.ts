@@ -1,6 +1,6 @@
 // Every sound, made in code.
 
-import { muted } from "../../app/settings.ts";
+import { muted } from "../../browser/settings.ts";
 import type { Contact } from "../engine.ts";
 
 let audio: AudioContext | undefined;

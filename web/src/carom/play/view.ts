@@ -1,7 +1,7 @@
 // Turns a match, a cue and a playback into the scene to draw.
 
 import { computed, type ReadonlySignal, signal } from "@preact/signals";
-import { showsPreview, wantsReducedMotion } from "../../app/settings.ts";
+import { showsPreview, wantsReducedMotion } from "../../browser/settings.ts";
 import type { Match, Run, Shot } from "../engine.ts";
 import type { Scene } from "../stage/scene.ts";
 import { Cue, cueBallAt, firstIdea } from "./cue.ts";

@@ -2,10 +2,10 @@
 
 import { signal } from "@preact/signals";
 import type { VNode } from "preact";
-import { Segments, Slider } from "../../app/fields.tsx";
-import { useOwned } from "../../app/hooks.ts";
 import { DISCIPLINES, TABLES } from "../../generated/constants.ts";
 import { t } from "../../text/index.ts";
+import { Segments, Slider } from "../../ui/fields.tsx";
+import { useOwned } from "../../ui/hooks.ts";
 import { type Match, placeBalls, type Shot, shootPractice, startPractice } from "../engine.ts";
 import { Play } from "../play/Play.tsx";
 import { View } from "../play/view.ts";

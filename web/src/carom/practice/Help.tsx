@@ -1,14 +1,14 @@
 // Rules, keys and lessons.
 
 import type { VNode } from "preact";
-import { Dialog } from "../../app/Dialog.tsx";
 import { DISCIPLINES } from "../../generated/constants.ts";
 import { t } from "../../text/index.ts";
 import { type Match, placeBalls, Run, startPractice } from "../engine.ts";
 import { PLAIN_SHOT } from "../play/cue.ts";
+import { KeyTable, RulesText } from "../play/KeysDialog.tsx";
 import { powerText } from "../play/words.ts";
+import { writeLayoutLink } from "./layout-link.ts";
 import { LESSONS, LONE_BALL } from "./lessons.ts";
-import { drillPath } from "./link.ts";
 
 const POWERS_PERMILLE = [200, 300, 450, 600, 1000];
 
@@ -18,7 +18,7 @@ export function Help(): VNode {
       <h1>{t().helpAndLessons}</h1>
       <div class="cards">
         <section class="card">
-          <Rules />
+          <RulesText />
         </section>
         <section class="card">
           <KeyTable />
@@ -34,7 +34,7 @@ export function Help(): VNode {
               {name === "power" && <Distances />}
               <div class="row">
                 {LESSONS[name].map((drill, index) => (
-                  <a key={index} class="button" href={drillPath(drill)}>
+                  <a key={index} class="button" href={writeLayoutLink(drill)}>
                     {tries[index]}
                   </a>
                 ))}
@@ -44,50 +44,6 @@ export function Help(): VNode {
         })}
       </div>
     </div>
-  );
-}
-
-/** For the table, where leaving the page would leave the match. */
-export function KeysDialog({ onClose }: { onClose(): void }): VNode {
-  return (
-    <Dialog title={t().help} onClose={onClose}>
-      <a href="/help" target={location.pathname.startsWith("/r/") ? "_blank" : undefined}>
-        {t().helpAndLessons}
-      </a>
-      <KeyTable />
-      <Rules />
-    </Dialog>
-  );
-}
-
-function Rules(): VNode {
-  return (
-    <>
-      <h2>{t().rulesTitle}</h2>
-      {t().rulesText.map(([name, text]) => (
-        <p key={name}>
-          <b>{name}</b> {text}
-        </p>
-      ))}
-    </>
-  );
-}
-
-function KeyTable(): VNode {
-  return (
-    <>
-      <h2>{t().keysTitle}</h2>
-      <table class="figures keys">
-        <tbody>
-          {t().keys.map(([keys, effect]) => (
-            <tr key={keys}>
-              <th scope="row">{keys}</th>
-              <td>{effect}</td>
-            </tr>
-          ))}
-        </tbody>
-      </table>
-    </>
   );
 }
 

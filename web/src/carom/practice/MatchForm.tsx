@@ -2,9 +2,9 @@
 
 import type { ComponentChildren, VNode } from "preact";
 import { useState } from "preact/hooks";
-import { Form } from "../../app/fields.tsx";
 import { DISCIPLINES } from "../../generated/constants.ts";
 import { t } from "../../text/index.ts";
+import { Form } from "../../ui/fields.tsx";
 import type { Match, Rules } from "../engine.ts";
 import { RulesForm, TargetField } from "../RulesForm.tsx";
 

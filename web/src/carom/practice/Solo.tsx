@@ -2,25 +2,25 @@
 
 import type { VNode } from "preact";
 import { useRef, useState } from "preact/hooks";
-import { CopyLink } from "../../app/CopyLink.tsx";
-import { Dialog } from "../../app/Dialog.tsx";
-import { Button } from "../../app/fields.tsx";
-import { useOwned } from "../../app/hooks.ts";
-import { notify } from "../../app/Notices.tsx";
 import { TABLES } from "../../generated/constants.ts";
 import { t } from "../../text/index.ts";
+import { CopyLink } from "../../ui/CopyLink.tsx";
+import { Dialog } from "../../ui/Dialog.tsx";
+import { Button } from "../../ui/fields.tsx";
+import { useOwned } from "../../ui/hooks.ts";
+import { notify } from "../../ui/notify.ts";
 import { BALLS, type Ball, type Match, type Shot } from "../engine.ts";
 import { Play } from "../play/Play.tsx";
 import { BallIcon } from "../play/Scoreboard.tsx";
 import { TurnLine } from "../play/TurnLine.tsx";
 import type { Touching } from "../stage/Canvas.tsx";
-import { drillPath, readDrill } from "./link.ts";
+import { readLayoutLink, writeLayoutLink } from "./layout-link.ts";
 import { MatchForm } from "./MatchForm.tsx";
 import { Practice } from "./practice.ts";
 
 function open(link: URLSearchParams): Practice {
   try {
-    const { game, shot } = readDrill(link);
+    const { game, shot } = readLayoutLink(link);
     const practice = new Practice(game);
     practice.view.cue.set(shot);
     return practice;
@@ -33,7 +33,7 @@ function open(link: URLSearchParams): Practice {
 
 function linkTo({ rules, targets, position }: Match, shot: Shot): string {
   const places = position.turn?.opening ? undefined : position.layout.balls_mm;
-  return location.origin + drillPath({ rules, target: targets[0] ?? 0, places, shot });
+  return location.origin + writeLayoutLink({ rules, target: targets[0] ?? 0, places, shot });
 }
 
 export function Solo({ link }: { link: URLSearchParams }): VNode {

@@ -2,12 +2,12 @@
 
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { Button, Segments } from "../../app/fields.tsx";
-import { useOwned } from "../../app/hooks.ts";
 import { DISCIPLINES } from "../../generated/constants.ts";
 import type { Level } from "../../online/wire.ts";
 import { LEVELS } from "../../rooms/names.ts";
 import { t } from "../../text/index.ts";
+import { Button, Segments } from "../../ui/fields.tsx";
+import { useOwned } from "../../ui/hooks.ts";
 import { factsOf, startPractice } from "../engine.ts";
 import { Play } from "../play/Play.tsx";
 import { TurnLine } from "../play/TurnLine.tsx";

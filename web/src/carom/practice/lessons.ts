@@ -3,7 +3,7 @@
 import { DISCIPLINES } from "../../generated/constants.ts";
 import type { Places, Shot } from "../engine.ts";
 import { PLAIN_SHOT } from "../play/cue.ts";
-import type { Drill } from "./link.ts";
+import type { Drill } from "./layout-link.ts";
 
 export const OPENING_SHOT: Shot = { ...PLAIN_SHOT, aim_mdeg: 5481, top_pct: 50 };
 export const LONE_BALL: Places = { white: [635, 635] };

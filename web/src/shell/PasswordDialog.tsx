@@ -1,10 +1,10 @@
 import type { VNode } from "preact";
 import { useRef } from "preact/hooks";
-import { Dialog } from "../app/Dialog.tsx";
-import { Form } from "../app/fields.tsx";
-import { password } from "../app/settings.ts";
-import { passwordAnswer } from "../online/door.ts";
+import { password } from "../browser/settings.ts";
 import { t } from "../text/index.ts";
+import { Dialog } from "../ui/Dialog.tsx";
+import { Form } from "../ui/fields.tsx";
+import { passwordAnswer } from "./current-room.ts";
 
 export function PasswordDialog(): VNode | null {
   const field = useRef<HTMLInputElement>(null);

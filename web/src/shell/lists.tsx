@@ -2,15 +2,15 @@
 
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import { Button } from "../app/fields.tsx";
-import { password } from "../app/settings.ts";
+import { password } from "../browser/settings.ts";
 import { SIDES } from "../generated/constants.ts";
 import type { MatchSummary, RoomSummary } from "../generated/facts.ts";
-import { askPassword } from "../online/door.ts";
 import { get } from "../online/http.ts";
 import type { Refusal } from "../online/wire.ts";
+import { gameTitle, playerLabel, sideName } from "../rooms/names.ts";
 import { language, refusalText, t } from "../text/index.ts";
-import { gameTitle, playerLabel, sideName } from "./names.ts";
+import { Button } from "../ui/fields.tsx";
+import { askPassword } from "./current-room.ts";
 
 const REFRESH_MS = 5000;
 

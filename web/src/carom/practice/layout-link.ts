@@ -26,7 +26,7 @@ const SHOT_UNITS = [
   ["top", "top_pct", 100],
 ] as const;
 
-export function drillPath({ rules, target, places, shot }: Drill): string {
+export function writeLayoutLink({ rules, target, places, shot }: Drill): string {
   const usual: Rules = DISCIPLINES["four-ball"].rules;
   const fields = [
     ...Object.entries(rules).filter(([option, value]) => value !== usual[option as keyof Rules]),
@@ -39,7 +39,7 @@ export function drillPath({ rules, target, places, shot }: Drill): string {
 }
 
 /** Throws if the link is damaged. The engine checks every value. */
-export function readDrill(link: URLSearchParams): { game: Match; shot: Shot } {
+export function readLayoutLink(link: URLSearchParams): { game: Match; shot: Shot } {
   const usual = DISCIPLINES[(link.get("game") ?? "four-ball") as Discipline];
   const number = (text: string): number => {
     if (text === "" || !Number.isFinite(Number(text))) throw new Error(`not a number: ${text}`);

@@ -19,8 +19,8 @@ export const DIRECTIONS: Record<string, [number, number]> = {
 
 const distanceUm = (a: Spot, b: Spot): number => Math.hypot(a.x_um - b.x_um, a.y_um - b.y_um);
 
-export class Pilot {
-  #wish: FightCommand | undefined;
+export class PlayerInput {
+  #pending: FightCommand | undefined;
   #skill: number | undefined;
   readonly #held = new Set<string>();
   /** Where the held keys were last aimed from. */
@@ -28,7 +28,7 @@ export class Pilot {
 
   attack(target: number | null): void {
     this.#held.clear();
-    this.#wish = { type: "attack", target };
+    this.#pending = { type: "attack", target };
   }
 
   cast(skill: number): void {
@@ -39,7 +39,7 @@ export class Pilot {
     const foes = stage.actors.filter(({ role, life }) => role.type !== "hero" && life.type === "up");
     const [foe] = foes.sort((a, b) => distanceUm(a.spot, spot) - distanceUm(b.spot, spot));
     if (foe && distanceUm(foe.spot, spot) < TAP_REACH_UM) this.attack(stage.actors.indexOf(foe));
-    else this.#wish = moveTo(stage, spot);
+    else this.#pending = moveTo(stage, spot);
   }
 
   press(key: string): void {
@@ -50,7 +50,7 @@ export class Pilot {
   /** Without a key, all of them. */
   release(key?: string): void {
     for (const held of key ? [key] : this.#held)
-      if (this.#held.delete(held)) [this.#wish, this.#strideFrom] = [{ type: "stop" }, undefined];
+      if (this.#held.delete(held)) [this.#pending, this.#strideFrom] = [{ type: "stop" }, undefined];
   }
 
   /** What to send now, if anything. */
@@ -59,11 +59,11 @@ export class Pilot {
     this.#skill = undefined;
     if (skill !== undefined && canCast(stage, hero, skill)) return { type: "cast", skill };
     this.#stride(stage, hero.spot);
-    const wish = this.#wish;
-    if (wish?.type === "move" && hero.aim.type === "attack") return { type: "stop" };
-    if (wish?.type === "move" && hero.swing) return undefined;
-    this.#wish = undefined;
-    return wish;
+    const pending = this.#pending;
+    if (pending?.type === "move" && hero.aim.type === "attack") return { type: "stop" };
+    if (pending?.type === "move" && hero.swing) return undefined;
+    this.#pending = undefined;
+    return pending;
   }
 
   #stride(stage: Stage, from: Spot): void {
@@ -71,7 +71,7 @@ export class Pilot {
       return;
     const along = (axis: 0 | 1): number =>
       STRIDE_UM * Math.sign([...this.#held].reduce((sum, key) => sum + (DIRECTIONS[key]?.[axis] ?? 0), 0));
-    this.#wish = moveTo(stage, { x_um: from.x_um + along(0), y_um: from.y_um + along(1) });
+    this.#pending = moveTo(stage, { x_um: from.x_um + along(0), y_um: from.y_um + along(1) });
     this.#strideFrom = from;
   }
 }

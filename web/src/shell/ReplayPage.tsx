@@ -2,12 +2,13 @@
 
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import { notify } from "../app/Notices.tsx";
 import { get } from "../online/http.ts";
 import type { Refusal, Wire } from "../online/wire.ts";
+import type { GameModule, Step } from "../rooms/game.ts";
 import { refusalText, t } from "../text/index.ts";
-import { Dead } from "./Dead.tsx";
-import { type GameModule, loadGame, type Step } from "./games.ts";
+import { notify } from "../ui/notify.ts";
+import { ErrorPage } from "./ErrorPage.tsx";
+import { loadGame } from "./registry.ts";
 
 type Loaded = { game: GameModule; steps: Step<Wire>[] };
 
@@ -32,7 +33,7 @@ export function ReplayPage({ record }: { record: string }): VNode {
   if (!result) return <p class="page centred dim">{t().loading}</p>;
   if (!("steps" in result)) {
     return (
-      <Dead
+      <ErrorPage
         text={refusalText(result.code === "malformed" ? { ...result, code: "no-such-record" } : result)}
       />
     );

@@ -1,20 +1,20 @@
 import type { VNode } from "preact";
+import { address } from "../browser/router.ts";
+import { muted } from "../browser/settings.ts";
 import { Basics } from "../carom/practice/Basics.tsx";
 import { Help } from "../carom/practice/Help.tsx";
 import { Solo } from "../carom/practice/Solo.tsx";
 import { Versus } from "../carom/practice/Versus.tsx";
-import { Dead } from "../rooms/Dead.tsx";
-import { Lobby } from "../rooms/Lobby.tsx";
-import { NewRoom } from "../rooms/NewRoom.tsx";
-import { PasswordDialog } from "../rooms/PasswordDialog.tsx";
-import { ReplayPage } from "../rooms/ReplayPage.tsx";
-import { RoomPage } from "../rooms/RoomPage.tsx";
 import { language, t } from "../text/index.ts";
-import { Button } from "./fields.tsx";
+import { Button } from "../ui/fields.tsx";
+import { Notices } from "../ui/Notices.tsx";
+import { ErrorPage } from "./ErrorPage.tsx";
 import icon from "./icon.svg";
-import { Notices } from "./Notices.tsx";
-import { address } from "./router.ts";
-import { muted } from "./settings.ts";
+import { Lobby } from "./Lobby.tsx";
+import { NewRoom } from "./NewRoom.tsx";
+import { PasswordDialog } from "./PasswordDialog.tsx";
+import { ReplayPage } from "./ReplayPage.tsx";
+import { RoomPage } from "./RoomPage.tsx";
 
 export function App(): VNode {
   const other = language.value === "ko" ? "en" : "ko";
@@ -49,5 +49,5 @@ function screen({ pathname, search, searchParams }: URL): VNode {
   if (name === "practice" && id === "") return <Solo key={search} link={searchParams} />;
   if (name === "practice" && id === "ai") return <Versus />;
   if (name === "practice" && id === "basics") return <Basics />;
-  return <Dead text={t().noSuchPage} />;
+  return <ErrorPage text={t().noSuchPage} />;
 }

@@ -2,13 +2,13 @@
 
 import { useComputed, useSignal } from "@preact/signals";
 import type { VNode } from "preact";
-import { Dialog } from "../../app/Dialog.tsx";
-import { Check, Slider } from "../../app/fields.tsx";
 import { t } from "../../text/index.ts";
+import { Dialog } from "../../ui/Dialog.tsx";
+import { Check, Slider } from "../../ui/fields.tsx";
 import { type Contact, nearestShot, Run, type Shot } from "../engine.ts";
-import { powerText, signed, verdictText } from "../play/words.ts";
 import { Canvas } from "../stage/Canvas.tsx";
 import type { Scene } from "../stage/scene.ts";
+import { powerText, signed, verdictText } from "./words.ts";
 
 const [ORIGINAL, VARIANT] = ["#ffffff", "#ffd24a"];
 

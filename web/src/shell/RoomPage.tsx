@@ -2,22 +2,23 @@
 
 import type { VNode } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
-import { Button } from "../app/fields.tsx";
-import { notify } from "../app/Notices.tsx";
-import { address, navigate } from "../app/router.ts";
-import { enter, session, stepOut } from "../online/door.ts";
-import { tokenFor } from "../online/seats.ts";
-import type { Session } from "../online/session.ts";
+import { address, navigate } from "../browser/router.ts";
+import { newToken, tokenFor } from "../online/seats.ts";
 import type { Refusal } from "../online/wire.ts";
+import { Absences } from "../rooms/Absences.tsx";
+import { Chat } from "../rooms/Chat.tsx";
+import { Ending } from "../rooms/Ending.tsx";
+import type { RoomSession } from "../rooms/game.ts";
+import { ownName } from "../rooms/NameField.tsx";
+import { RoomActions } from "../rooms/RoomActions.tsx";
+import { WaitingRoom } from "../rooms/WaitingRoom.tsx";
 import { refusalText, t } from "../text/index.ts";
-import { Absences } from "./Absences.tsx";
-import { Chat } from "./Chat.tsx";
-import { Dead } from "./Dead.tsx";
-import { Ending } from "./Ending.tsx";
-import { RoomActions } from "./RoomActions.tsx";
-import { WaitingRoom } from "./WaitingRoom.tsx";
+import { Button } from "../ui/fields.tsx";
+import { notify } from "../ui/notify.ts";
+import { disconnect, enter, enterOrNotify, isEntering, session } from "./current-room.ts";
+import { ErrorPage } from "./ErrorPage.tsx";
 
-async function arrive(room: string): Promise<Refusal | undefined> {
+async function resumeOrWatch(room: string): Promise<Refusal | undefined> {
   // A personal link. Its token must not stay in the address bar, from where it would be passed on.
   const given = new URLSearchParams(location.hash.slice(1)).get("seat");
   history.replaceState(null, "", location.pathname);
@@ -33,8 +34,8 @@ async function arrive(room: string): Promise<Refusal | undefined> {
 
 export function RoomPage({ code }: { code: string }): VNode {
   const [refused, setRefused] = useState<Refusal>();
-  const connect = (): void => void arrive(code).then(setRefused);
-  useEffect(() => stepOut, []);
+  const connect = (): void => void resumeOrWatch(code).then(setRefused);
+  useEffect(() => disconnect, []);
   useEffect(() => {
     if (location.hash || session.peek()?.room.peek().charter.code !== code) connect();
   }, [address.value]);
@@ -48,32 +49,39 @@ export function RoomPage({ code }: { code: string }): VNode {
     const isOutdated = ["physics-version", "protocol-version", "out-of-date"].includes(refusal.code);
     const isFinal = ["no-such-room", "room-closed", "removed", "left"].includes(refusal.code);
     return (
-      <Dead text={refusalText(refusal)}>
+      <ErrorPage text={refusalText(refusal)}>
         {!isFinal && (
           <Button look="primary" onClick={isOutdated ? () => location.reload() : connect}>
             {refusal.code === "replaced" ? t().playHere : t().tryAgain}
           </Button>
         )}
-      </Dead>
+      </ErrorPage>
     );
   }
   if (!current) return <p class="page centred dim">{t().connecting}</p>;
   return (
     <>
-      {!current.link.isUp.value && <p class="banner">{t().reconnecting}</p>}
-      <Inside key={current} session={current} />
+      {!current.connection.isConnected.value && <p class="banner">{t().reconnecting}</p>}
+      <RoomView key={current} session={current} />
     </>
   );
 }
 
-function Inside({ session }: { session: Session }): VNode {
-  const { phase, play } = session.room.value;
+function RoomView({ session }: { session: RoomSession }): VNode {
+  const { charter, phase, play } = session.room.value;
   // One player's rematch must not snatch the last shot and the result from the others.
   const witnessed = useRef<number | undefined>(undefined);
   const [dismissed, dismiss] = useState<number>();
   if (phase !== "waiting") witnessed.current = play?.first_seq;
   if (!play || witnessed.current !== play.first_seq || dismissed === play.first_seq) {
-    return <WaitingRoom session={session} />;
+    const join = (seat: number): Promise<void> =>
+      enterOrNotify({
+        type: "join",
+        room: charter.code,
+        token: newToken(),
+        player: { name: ownName(), seat },
+      });
+    return <WaitingRoom session={session} isJoining={isEntering.value} onJoin={join} />;
   }
   return (
     <session.game.Match

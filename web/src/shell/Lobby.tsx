@@ -1,16 +1,16 @@
 import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
-import { Button, Form, Segments } from "../app/fields.tsx";
-import { notify } from "../app/Notices.tsx";
-import { navigate } from "../app/router.ts";
+import { navigate } from "../browser/router.ts";
 import { Poster } from "../carom/Poster.tsx";
 import { DISCIPLINE_NAMES } from "../carom/RulesForm.tsx";
-import { enterOrSayWhy, isEntering } from "../online/door.ts";
 import { newToken, seats } from "../online/seats.ts";
 import type { Seating } from "../online/wire.ts";
+import { NameField, ownName } from "../rooms/NameField.tsx";
 import { t } from "../text/index.ts";
+import { Button, Form, Segments } from "../ui/fields.tsx";
+import { notify } from "../ui/notify.ts";
+import { enterOrNotify, isEntering } from "./current-room.ts";
 import { MatchList, RoomList } from "./lists.tsx";
-import { NameField, ownName } from "./NameField.tsx";
 
 export function Lobby(): VNode {
   const [lastSeat] = seats.value;
@@ -64,7 +64,7 @@ function QuickMatch(): VNode {
   const game = useSignal(DISCIPLINE_NAMES[0]);
   const seating = useSignal<Seating>("2");
   const find = (): Promise<void> =>
-    enterOrSayWhy({
+    enterOrNotify({
       type: "quick",
       token: newToken(),
       seating: seating.value,

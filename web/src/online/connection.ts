@@ -14,8 +14,8 @@ export type Listener = {
   lost(refusal: Refusal | undefined): boolean;
 };
 
-export class Link {
-  readonly isUp = signal(false);
+export class Connection {
+  readonly isConnected = signal(false);
   readonly #listener: Listener;
   #socket: WebSocket | undefined;
   #timer: ReturnType<typeof setTimeout> | undefined;
@@ -28,34 +28,34 @@ export class Link {
     this.#open();
   }
 
-  /** Dropped while the link is down. */
+  /** Dropped while the connection is down. */
   send(message: object): void {
-    if (this.isUp.peek()) this.#socket?.send(JSON.stringify(message));
+    if (this.isConnected.peek()) this.#socket?.send(JSON.stringify(message));
   }
 
   close(): void {
     removeEventListener("online", this.#probe);
     document.removeEventListener("visibilitychange", this.#probe);
-    this.#hangUp();
+    this.#closeSocket();
   }
 
   #open(): void {
     const socket = new WebSocket(`${location.origin.replace("http", "ws")}/ws`, "carom.json");
     this.#socket = socket;
     socket.onopen = () => socket.send(JSON.stringify(this.#listener.hello()));
-    socket.onmessage = ({ data }) => this.#hear(JSON.parse(data));
-    socket.onclose = () => this.#lose(undefined);
-    this.#after(PING_AFTER_MS, () => this.#lose(undefined));
+    socket.onmessage = ({ data }) => this.#receive(JSON.parse(data));
+    socket.onclose = () => this.#handleLoss(undefined);
+    this.#setTimer(PING_AFTER_MS, () => this.#handleLoss(undefined));
   }
 
-  #hear(message: ServerMessage): void {
+  #receive(message: ServerMessage): void {
     if (message.type === "closed") {
-      this.#lose(message);
+      this.#handleLoss(message);
       return;
     }
     this.#waitMs = FIRST_WAIT_MS;
-    this.isUp.value = true;
-    this.#after(PING_AFTER_MS, this.#probe);
+    this.isConnected.value = true;
+    this.#setTimer(PING_AFTER_MS, this.#probe);
     this.#listener.message(message);
   }
 
@@ -63,33 +63,33 @@ export class Link {
   readonly #probe = (): void => {
     if (!this.#socket) {
       this.#open();
-    } else if (this.isUp.peek()) {
+    } else if (this.isConnected.peek()) {
       this.send({ type: "ping" });
-      this.#after(SILENCE_MS - PING_AFTER_MS, () => this.#lose(undefined));
+      this.#setTimer(SILENCE_MS - PING_AFTER_MS, () => this.#handleLoss(undefined));
     }
   };
 
-  #lose(refusal: Refusal | undefined): void {
-    this.#hangUp();
+  #handleLoss(refusal: Refusal | undefined): void {
+    this.#closeSocket();
     if (!this.#listener.lost(refusal)) {
       this.close();
       return;
     }
     // With jitter, so that a server's pages do not all come back at once.
-    this.#after((refusal?.retry_after_ms ?? 0) + this.#waitMs * (0.5 + Math.random() / 2), this.#probe);
+    this.#setTimer((refusal?.retry_after_ms ?? 0) + this.#waitMs * (0.5 + Math.random() / 2), this.#probe);
     this.#waitMs = Math.min(2 * this.#waitMs, LONGEST_WAIT_MS);
   }
 
-  #hangUp(): void {
+  #closeSocket(): void {
     clearTimeout(this.#timer);
-    this.isUp.value = false;
+    this.isConnected.value = false;
     if (!this.#socket) return;
     this.#socket.onopen = this.#socket.onmessage = this.#socket.onclose = null;
     this.#socket.close();
     this.#socket = undefined;
   }
 
-  #after(waitMs: number, action: () => void): void {
+  #setTimer(waitMs: number, action: () => void): void {
     clearTimeout(this.#timer);
     this.#timer = setTimeout(action, waitMs);
   }

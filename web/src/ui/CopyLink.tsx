@@ -3,7 +3,7 @@ import { useRef } from "preact/hooks";
 import { renderSVG } from "uqr";
 import { t } from "../text/index.ts";
 import { Button } from "./fields.tsx";
-import { notify } from "./Notices.tsx";
+import { notify } from "./notify.ts";
 
 export function CopyLink({ label, link }: { label: string; link: string }): VNode {
   const field = useRef<HTMLInputElement>(null);

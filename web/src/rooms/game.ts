@@ -1,12 +1,9 @@
-// What the rooms' screens need of a game, and the list of games.
+// What the rooms' screens need of a game.
 
 import type { ComponentChildren, FunctionComponent } from "preact";
-import { carom } from "../carom/index.tsx";
+import type { GameEngine } from "../online/engine.ts";
 import type { Session } from "../online/session.ts";
 import type { Room, RoomEvent, Wire } from "../online/wire.ts";
-
-/** The WebAssembly copy of a room. It takes and gives JSON. */
-export type Mirror = { apply(event: string): string | undefined; state(): string; free(): void };
 
 /** One event of a record. */
 export type Step<W extends Wire> = { event: RoomEvent<W>; before: Room<W>; after: Room<W> };
@@ -19,12 +16,7 @@ export type MatchProps<W extends Wire> = {
   aside: ComponentChildren;
 };
 
-export type GameModule<W extends Wire = Wire> = {
-  Mirror: {
-    new (snapshot: string): Mirror;
-    ofRecord(header: string, started: string): Mirror;
-    physics(): number;
-  };
+export type GameModule<W extends Wire = Wire> = GameEngine & {
   hasAi: boolean;
   /** None for the server's defaults. */
   firstRules?: W["rules"];
@@ -34,20 +26,9 @@ export type GameModule<W extends Wire = Wire> = {
   SetupForm?: FunctionComponent<{ rules: W["rules"]; setup: W["setup"]; onChange(setup: W["setup"]): void }>;
   /** For one player, or for a team. */
   describeSetups(setups: W["setup"][], rules: W["rules"]): string;
-  /** Sentences for the game's own codes. */
-  refusals?(): Record<string, string>;
   Match: FunctionComponent<MatchProps<W>>;
   Replay: FunctionComponent<{ steps: Step<W>[]; actions: ComponentChildren }>;
 };
 
-const GAMES = new Map<string, () => Promise<unknown>>([
-  ["carom", async () => carom],
-  ["building", async () => (await import("../building/index.tsx")).building],
-  ["arena", async () => (await import("../arena/index.tsx")).load()],
-]);
-
-export async function loadGame<W extends Wire>(kind: string): Promise<GameModule<W>> {
-  const load = GAMES.get(kind);
-  if (!load) throw { code: "wrong-game", message: `this page lacks the game ${kind}` };
-  return (await load()) as GameModule<W>;
-}
+/** A session together with its game's screens. */
+export type RoomSession = Session<Wire, GameModule>;

@@ -1,19 +1,21 @@
-// Getting into a room. The page is in one at most.
+// The room that the page is in, if any, and how it enters and leaves one.
 
 import { signal } from "@preact/signals";
-import { notify } from "../app/Notices.tsx";
-import { navigate } from "../app/router.ts";
-import { password } from "../app/settings.ts";
+import { navigate } from "../browser/router.ts";
+import { password } from "../browser/settings.ts";
+import { Session } from "../online/session.ts";
+import type { Entry, Refusal } from "../online/wire.ts";
+import type { RoomSession } from "../rooms/game.ts";
 import { refusalText } from "../text/index.ts";
-import { Session } from "./session.ts";
-import type { Entry, Refusal } from "./wire.ts";
+import { notify } from "../ui/notify.ts";
+import { loadGame } from "./registry.ts";
 
-export const session = signal<Session | undefined>(undefined);
+export const session = signal<RoomSession | undefined>(undefined);
 export const isEntering = signal(false);
 /** Present while the player is being asked. It takes whether they gave one. */
 export const passwordAnswer = signal<((isGiven: boolean) => void) | undefined>(undefined);
 
-let arriving: Session | undefined;
+let pending: RoomSession | undefined;
 
 export async function askPassword(): Promise<boolean> {
   const isGiven = await new Promise<boolean>((resolve) => {
@@ -25,21 +27,21 @@ export async function askPassword(): Promise<boolean> {
 
 /** Goes to the room's page, or gives the refusal. */
 export async function enter(entry: Entry): Promise<Refusal | undefined> {
-  arriving?.link.close();
-  const next = new Session(entry);
-  arriving = next;
+  pending?.connection.close();
+  const next: RoomSession = new Session(entry, loadGame);
+  pending = next;
   isEntering.value = true;
   const refusal = await next.entered.catch((refusal: Refusal) => refusal);
   // The player went elsewhere while the game was loading.
-  if (arriving !== next) return undefined;
-  arriving = undefined;
+  if (pending !== next) return undefined;
+  pending = undefined;
   isEntering.value = false;
   if (refusal?.code === "wrong-password") {
     if (password.peek()) notify(refusalText(refusal));
     return (await askPassword()) ? enter(entry) : refusal;
   }
   if (refusal) return refusal;
-  session.peek()?.link.close();
+  session.peek()?.connection.close();
   session.value = next;
   const { code } = next.room.peek().charter;
   if (location.pathname.startsWith("/r/")) history.replaceState(null, "", `/r/${code}`);
@@ -47,16 +49,16 @@ export async function enter(entry: Entry): Promise<Refusal | undefined> {
   return undefined;
 }
 
-export async function enterOrSayWhy(entry: Entry): Promise<void> {
+export async function enterOrNotify(entry: Entry): Promise<void> {
   const refusal = await enter(entry);
   if (refusal) notify(refusalText(refusal));
 }
 
 /** The seat is kept through its grace period. */
-export function stepOut(): void {
-  arriving?.link.close();
-  arriving = undefined;
+export function disconnect(): void {
+  pending?.connection.close();
+  pending = undefined;
   isEntering.value = false;
-  session.peek()?.link.close();
+  session.peek()?.connection.close();
   session.value = undefined;
 }

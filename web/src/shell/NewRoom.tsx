@@ -1,13 +1,14 @@
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import { Check, Form, Segments } from "../app/fields.tsx";
-import { enterOrSayWhy, isEntering } from "../online/door.ts";
 import { newToken } from "../online/seats.ts";
 import type { Seating } from "../online/wire.ts";
+import type { GameModule } from "../rooms/game.ts";
+import { NameField, ownName } from "../rooms/NameField.tsx";
 import { t } from "../text/index.ts";
-import { Dead } from "./Dead.tsx";
-import { type GameModule, loadGame } from "./games.ts";
-import { NameField, ownName } from "./NameField.tsx";
+import { Check, Form, Segments } from "../ui/fields.tsx";
+import { enterOrNotify, isEntering } from "./current-room.ts";
+import { ErrorPage } from "./ErrorPage.tsx";
+import { loadGame } from "./registry.ts";
 
 const SEATINGS: readonly Seating[] = ["1", "2", "2v2", "3", "4"];
 
@@ -17,11 +18,11 @@ export function NewRoom({ kind }: { kind: string }): VNode | null {
   const [seating, setSeating] = useState<Seating>("2");
   const [isPublic, setPublic] = useState(false);
   useEffect(() => void loadGame(kind).then(setGame, () => setGame("missing")), [kind]);
-  if (game === "missing") return <Dead text={t().noSuchPage} />;
+  if (game === "missing") return <ErrorPage text={t().noSuchPage} />;
   if (!game) return null;
   const rules = chosenRules ?? game.firstRules;
   const create = (): Promise<void> =>
-    enterOrSayWhy({
+    enterOrNotify({
       type: "create",
       kind,
       token: newToken(),

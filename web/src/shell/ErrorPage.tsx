@@ -2,7 +2,7 @@ import type { ComponentChildren, VNode } from "preact";
 import { t } from "../text/index.ts";
 
 /** A page with nothing to show but a reason, and the way back. */
-export function Dead({ text, children }: { text: string; children?: ComponentChildren }): VNode {
+export function ErrorPage({ text, children }: { text: string; children?: ComponentChildren }): VNode {
   return (
     <div class="page narrow">
       <section class="card centred">

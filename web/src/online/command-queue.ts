@@ -1,20 +1,20 @@
 // A player's commands: one in flight at a time, sent again until it is answered.
 
 import { signal } from "@preact/signals";
-import type { Link } from "./link.ts";
+import type { Connection } from "./connection.ts";
 import type { Command } from "./wire.ts";
 
 const MAX_WAITING = 16;
 
-export class Commands {
+export class CommandQueue {
   readonly awaitsAnswer = signal(false);
-  readonly #link: Link;
+  readonly #connection: Connection;
   #waiting: Command[] = [];
-  /** That of the first one waiting. */
+  /** The number of the first command that is waiting. */
   #n = 1;
 
-  constructor(link: Link) {
-    this.#link = link;
+  constructor(connection: Connection) {
+    this.#connection = connection;
   }
 
   add(command: Command): void {
@@ -24,10 +24,10 @@ export class Commands {
   sendFirst(): void {
     const [command] = this.#waiting;
     this.awaitsAnswer.value = command !== undefined;
-    if (command) this.#link.send({ type: "command", n: this.#n, ...command });
+    if (command) this.#connection.send({ type: "command", n: this.#n, ...command });
   }
 
-  /** Says whether that answers the one in flight. */
+  /** Notes that the server has handled every command up to `n`. Says whether that is news. */
   answered(n: number): boolean {
     if (n < this.#n) return false;
     this.#n = n + 1;

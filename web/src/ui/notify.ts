@@ -1,10 +1,9 @@
 // Short messages that come and go.
 
 import { signal } from "@preact/signals";
-import type { VNode } from "preact";
 
 const SHOWN_MS = 6000;
-const notices = signal<string[]>([]);
+export const notices = signal<string[]>([]);
 
 export function notify(text: string): void {
   if (notices.peek().includes(text)) return;
@@ -12,14 +11,4 @@ export function notify(text: string): void {
   setTimeout(() => {
     notices.value = notices.value.filter((notice) => notice !== text);
   }, SHOWN_MS);
-}
-
-export function Notices(): VNode {
-  return (
-    <div class="notices" role="alert">
-      {notices.value.map((text) => (
-        <p key={text}>{text}</p>
-      ))}
-    </div>
-  );
 }
