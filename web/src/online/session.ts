@@ -145,8 +145,9 @@ export class Session<W extends Wire = Wire, Game extends GameEngine = GameEngine
       this.room.value = snapshot as Room<W>;
       this.onSnapshot?.();
     }
-    for (const event of missed) this.#apply(event as RoomEvent<W>);
+    // Before the missed events, or one of them would send the next command and this would send it again.
     if (!this.commands.answered(last_n)) this.commands.sendFirst();
+    for (const event of missed) this.#apply(event as RoomEvent<W>);
     this.#resolveEntered();
   }
 

@@ -49,9 +49,10 @@ export function readLayoutLink(link: URLSearchParams): { game: Match; shot: Shot
     const given = link.get(option);
     return [option, given === null ? value : typeof value === "string" ? given : JSON.parse(given)];
   });
-  const opening = startPractice(Object.fromEntries(options), [
-    number(link.get("target") ?? `${usual.default_target}`),
-  ]);
+  const target = number(link.get("target") ?? `${usual.default_target}`);
+  // On its way to the engine it would be cut to 32 whole bits, and 30.5 would pass as 30.
+  if (target !== target >>> 0) throw new Error(`not a target: ${target}`);
+  const opening = startPractice(Object.fromEntries(options), [target]);
   const places = BALLS.filter((ball) => link.has(ball)).map((ball) => [
     ball,
     link.get(ball)?.split(",").map(number),
