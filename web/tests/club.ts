@@ -5,10 +5,18 @@ import { once } from "node:events";
 import { resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { test as base, expect } from "@playwright/test";
+import { getReady, recordNotices, sitDown } from "./screens.ts";
 
 const BIN = resolve(import.meta.dirname, "../..", process.env.CARGO_TARGET_DIR ?? "target", "debug");
+const PAGE_DIR = resolve(import.meta.dirname, "../dist");
 /** The browser's own notes on a server that is down or wants a password. */
 const NETWORK_NOTES = /^WebSocket connection to .* failed|^Failed to load resource.*(40[014]|ERR_)/;
+
+/** Shots end at once. */
+export const STILL = { reducedMotion: "reduce" };
+/** Also draws the flat table, since WebGL in software is most of what a page costs. */
+export const FLAT = { ...STILL, hasWebGl: false };
+export const PHONE = { viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: true };
 
 class Club {
   port = 0;
@@ -24,25 +32,34 @@ class Club {
     return `http://club.test:${this.port}`;
   }
 
+  /** On a free port the first time, and on that same port after `kill`. */
   async start(...flags) {
+    const [address, database] = [`127.0.0.1:${this.port}`, `${this.folder}/carom.db`];
     this.server = this.run("carom-server", [
       "--listen",
-      `127.0.0.1:${this.port}`,
+      address,
       "--database",
-      `${this.folder}/carom.db`,
+      database,
+      "--page-dir",
+      PAGE_DIR,
       ...flags,
     ]);
-    const [banner] = await once(createInterface(this.server.stdout), "line");
+    const [banner] = await Promise.race([
+      once(createInterface(this.server.stdout), "line"),
+      once(this.server, "close").then(() => []),
+    ]);
+    expect(banner, `the server stopped: ${this.server.log}`).toBeDefined();
     this.port = banner.split(":").at(-1);
   }
 
   async kill() {
-    this.server.kill("SIGKILL");
-    await once(this.server, "exit");
+    await kill(this.server);
   }
 
   run(program, flags) {
-    const child = spawn(`${BIN}/${program}`, flags, { stdio: ["ignore", "pipe", "ignore"] });
+    const child = spawn(`${BIN}/${program}`, flags, { stdio: ["ignore", "pipe", "pipe"] });
+    child.log = "";
+    child.stderr.on("data", (text) => (child.log += text));
     this.children.push(child);
     return child;
   }
@@ -57,11 +74,12 @@ class Club {
     ]);
     let last: string;
     for await (last of createInterface(child.stdout));
-    return JSON.parse(last ?? "null");
+    expect(last, `carom ${words}: ${child.log}`).toBeDefined();
+    return JSON.parse(last);
   }
 
   /** In a browser of its own. */
-  async open(path, { prepare, ...options } = {}) {
+  async open(path, { prepare, hasWebGl = true, ...options } = {}) {
     const context = await this.browser.newContext(options);
     this.contexts.push(context);
     const page = await context.newPage();
@@ -74,6 +92,8 @@ class Club {
       "request",
       (request) => request.url().startsWith(this.url) || this.errors.push(`loaded ${request.url()}`),
     );
+    await page.addInitScript(recordNotices);
+    if (!hasWebGl) await page.addInitScript(removeWebGl);
     await prepare?.(page);
     await page.goto(this.url + path);
     return page;
@@ -82,41 +102,38 @@ class Club {
   /** Seats a person, who is then ready. */
   async seat(room, name, options) {
     const page = await this.open(`/r/${room}`, options);
-    await page.getByLabel("Your name").fill(name);
-    await button(page, "Sit here").first().click();
-    await button(page, "I'm ready").click();
+    await sitDown(page, name);
+    await getReady(page);
     return page;
+  }
+
+  async close() {
+    for (const context of this.contexts) await context.close();
+    await Promise.all(this.children.map(kill));
   }
 }
 
+async function kill(child) {
+  if (child.kill("SIGKILL")) await once(child, "exit");
+}
+
+function removeWebGl() {
+  const { getContext } = HTMLCanvasElement.prototype;
+  HTMLCanvasElement.prototype.getContext = function (kind, ...rest) {
+    return kind === "2d" ? getContext.call(this, kind, ...rest) : null;
+  };
+}
+
 export const test = base.extend({
-  club: async ({ browser }, use, info) => {
+  /** For a test that gives the server flags of its own. */
+  unstartedClub: async ({ browser }, use, info) => {
     const club = new Club(browser, info.outputPath());
-    await club.start();
     await use(club);
-    for (const context of club.contexts) await context.close();
-    for (const child of club.children) child.kill("SIGKILL");
+    await club.close();
     expect(club.errors).toEqual([]);
   },
+  club: async ({ unstartedClub }, use) => {
+    await unstartedClub.start();
+    await use(unstartedClub);
+  },
 });
-
-/** Shots end at once. */
-export const STILL = { reducedMotion: "reduce" };
-export const PHONE = { viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: true };
-
-export function button(page, name) {
-  return page.getByRole("button", { name, exact: true });
-}
-
-export function scores(page) {
-  return page.locator(".score b");
-}
-
-export async function press(page, keys) {
-  for (const key of keys.split(" ")) await page.keyboard.press(key);
-}
-
-export async function scoreTheOpening(page) {
-  await expect(page.locator(".shoot")).toBeEnabled();
-  await press(page, "ArrowRight ArrowRight ArrowRight Period Period KeyW KeyW KeyW KeyW KeyW Space");
-}
