@@ -22,6 +22,8 @@ export default defineConfig({
         "--no-proxy-server",
         "--enable-unsafe-swiftshader",
         "--disable-quic",
+        // Without a graphics card it is cheaper to put the page together with no GL.
+        "--disable-gpu-compositing",
       ],
     },
   },

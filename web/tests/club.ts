@@ -8,7 +8,8 @@ import { test as base, expect } from "@playwright/test";
 import { getReady, recordNotices, sitDown } from "./screens.ts";
 
 const BIN = resolve(import.meta.dirname, "../..", process.env.CARGO_TARGET_DIR ?? "target", "debug");
-const PAGE_DIR = resolve(import.meta.dirname, "../dist");
+/** BUILT_IN_PAGE is for a server that was built with the `page` feature. */
+const PAGE_FLAGS = process.env.BUILT_IN_PAGE ? [] : ["--page-dir", resolve(import.meta.dirname, "../dist")];
 /** The browser's own notes on a server that is down or wants a password. */
 const NETWORK_NOTES = /^WebSocket connection to .* failed|^Failed to load resource.*(40[014]|ERR_)/;
 
@@ -40,8 +41,7 @@ class Club {
       address,
       "--database",
       database,
-      "--page-dir",
-      PAGE_DIR,
+      ...PAGE_FLAGS,
       ...flags,
     ]);
     const [banner] = await Promise.race([

@@ -36,7 +36,7 @@ async function playToTheEnd(page) {
 }
 
 test("two pages and two bots finish a 2v2, replay it, and meet again", async ({ club }) => {
-  const host = await club.open("/");
+  const host = await club.open("/", { hasWebGl: false });
   await waitForScreen(host, "Send a link, and play.");
   await textBox(host, "Your name").fill("Mina");
   await link(host, "Create a room").click();
@@ -51,7 +51,7 @@ test("two pages and two bots finish a 2v2, replay it, and meet again", async ({ 
   await expect(heading(host, "Team 1 Target 20 + 10 = 30")).toBeVisible();
   const guest = await club.seat(room, "Joon", FLAT);
   bots.push(bot(1));
-  await expect(text(host, "Bot")).toHaveCount(2);
+  await expect(text(host, "Bot").and(host.locator(".badge"))).toHaveCount(2);
   await getReady(host);
 
   await scoreTheOpening(host);
