@@ -1,0 +1,11 @@
+//! Today's product against what each release promised. `docs/compatibility.md` describes the guards.
+
+mod codes;
+mod flags;
+mod metrics;
+mod new_release;
+mod release;
+mod routes;
+mod rust_items;
+mod schemas;
+mod stored;
