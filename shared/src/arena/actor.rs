@@ -3,9 +3,8 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::Timing;
 use super::sheets::{Label, Might, Skill};
-use super::timing::Delays;
+use super::timing::{Delays, Timing};
 use super::units::{Millis, MovingSpeed, Pace, Percent};
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -172,7 +171,7 @@ impl Actor {
     }
 
     /// How long until it is neither down nor stunned.
-    pub(super) fn helpless_for_ms(&self, now_ms: i64) -> i64 {
+    pub(super) fn disabled_for_ms(&self, now_ms: i64) -> i64 {
         let until_ms = if let Life::Returning { at_ms } = self.life { at_ms } else { self.stunned_until_ms };
         (until_ms - now_ms).max(0)
     }
@@ -181,16 +180,18 @@ impl Actor {
     pub(super) fn next_timing(&mut self, now_ms: i64) -> Timing {
         match &mut self.role {
             Role::Hero { rates, own_rates } => {
-                let of_skills = in_force(&self.skills, now_ms).map(|skill| skill.rate);
-                self.delays.shortened(rates.iter().copied().chain(of_skills), *own_rates)
+                let of_skills = active_skills(&self.skills, now_ms).map(|skill| skill.rate);
+                self.delays.player_timing(rates.iter().copied().chain(of_skills), *own_rates)
             }
-            Role::Mob { pace, carry, .. } | Role::Boss { pace, carry } => self.delays.carried(*pace, carry),
+            Role::Mob { pace, carry, .. } | Role::Boss { pace, carry } => {
+                self.delays.next_mob_timing(*pace, carry)
+            }
         }
     }
 
     /// One ms of the way.
     pub(super) fn step_towards(&mut self, to: Spot, now_ms: i64) {
-        let speed = in_force(&self.skills, now_ms).fold(self.speed, |sum, skill| sum.plus(skill.speed));
+        let speed = active_skills(&self.skills, now_ms).fold(self.speed, |sum, skill| sum.plus(skill.speed));
         self.spot = self.spot.towards(to, speed.um_per_ms());
         self.motion = if speed.is_run() { Motion::Run } else { Motion::Walk };
     }
@@ -200,16 +201,16 @@ impl Actor {
         self.swing = self.swing.filter(|swing| swing.blow != Blow::Coming);
     }
 
-    pub(super) fn rise(&mut self) {
+    pub(super) fn respawn(&mut self) {
         (self.life, self.spot, self.hit_points) = (Life::Up, self.home, self.might.hit_points.get());
     }
 
-    pub(super) fn leave(&mut self, life: Life) {
+    pub(super) fn leave_stage(&mut self, life: Life) {
         (self.life, self.swing, self.stunned_until_ms, self.motion) = (life, None, 0, Motion::Idle);
     }
 }
 
-fn in_force(slots: &[Slot], now_ms: i64) -> impl Iterator<Item = &Skill> {
+fn active_skills(slots: &[Slot], now_ms: i64) -> impl Iterator<Item = &Skill> {
     slots
         .iter()
         .filter(move |slot| slot.skill.is_passive || now_ms < slot.lasts_until_ms)

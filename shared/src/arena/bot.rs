@@ -1,19 +1,19 @@
 //! A simple player: it attacks the nearest foe, and casts whatever is ready once it is in a fight.
 
-use super::FightCommand;
 use super::actor::{Actor, Aim};
+use super::messages::FightCommand;
 
 /// Between casts of a skill that has no cooldown to speak of.
 const PAUSE_MS: i64 = 1_000;
 
 /// The next command, and the time on the fight's clock since when it has been due.
-pub(super) fn wish(hero: &Actor, now_ms: i64) -> Option<(FightCommand, i64)> {
+pub(super) fn next_command(hero: &Actor, now_ms: i64) -> Option<(FightCommand, i64)> {
     if !matches!(hero.aim, Aim::Attack { .. }) {
         return Some((FightCommand::Attack { target: None }, 0));
     }
     let castable = hero.skills.iter().zip(0..).filter(|(slot, _)| !slot.skill.is_passive);
     let (due_ms, skill) =
         castable.map(|(slot, skill)| (slot.ready_ms + (PAUSE_MS - slot.cooldown_ms).max(0), skill)).min()?;
-    let can_cast = hero.swing.is_some() && hero.helpless_for_ms(now_ms) == 0 && due_ms <= now_ms;
+    let can_cast = hero.swing.is_some() && hero.disabled_for_ms(now_ms) == 0 && due_ms <= now_ms;
     can_cast.then_some((FightCommand::Cast { skill }, due_ms))
 }

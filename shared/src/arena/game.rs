@@ -9,10 +9,12 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::actor::{self, Life};
-use super::rules::chosen;
+use super::messages::{Ending, FightCommand, FightEvent, Stamp};
+use super::rules::Rules;
+use super::setup::{Setup, item_at};
 use super::sheets::Sheets;
-use super::stage::{Ending, HEIGHT_MM, RESPAWN_SPREAD_MS, Stage, WIDTH_MM};
-use super::{FightCommand, FightEvent, Rules, Setup, Stamp, bot, muster};
+use super::stage::{HEIGHT_MM, RESPAWN_SPREAD_MS, Stage, WIDTH_MM};
+use super::{bot, spawn};
 use crate::Dice;
 use crate::game::{Actor, Check, Forfeit, Game, Lineup, Moment, Notice, Outcome};
 use crate::protocol::{Code, Refusal};
@@ -46,7 +48,7 @@ impl Fight {
     }
 
     /// The stage at that moment, and the respawns that were drawn for it. No seed outlives the draw.
-    fn draw(&self, moment: Moment) -> (Stage, Vec<i16>) {
+    fn draw_respawns(&self, moment: Moment) -> (Stage, Vec<i16>) {
         let (stage, mut dice) = (self.stage_at(moment.now_ms), moment.dice());
         let shift_ms = |_| dice.below(2 * RESPAWN_SPREAD_MS as u32 + 1) as i16 - RESPAWN_SPREAD_MS;
         let shifts_ms = (0..stage.fallen_count()).map(shift_ms).collect();
@@ -57,7 +59,7 @@ impl Fight {
         self.stage.actors.get(usize::from(seat)).filter(|actor| actor.is_hero() && actor.life != Life::Absent)
     }
 
-    fn allow(&self, stage: &Stage, seat: Seat, command: FightCommand) -> Result<(), Refusal> {
+    fn check_command(&self, stage: &Stage, seat: Seat, command: FightCommand) -> Result<(), Refusal> {
         let early =
             |why: &str, wait_ms: i64| Err(Refusal::new(Code::TOO_EARLY, why).retry_after(wait_ms as u64));
         self.hero(seat).ok_or_else(|| Refusal::new(Code::NOT_ALLOWED, "you are out of the fight"))?;
@@ -71,17 +73,17 @@ impl Fight {
                 Err(Refusal::new(ROOTED, "you cannot move during an attack; stop, and move when it is over"))
             }
             FightCommand::Attack { target: Some(target) }
-                if chosen(&stage.actors, target, "actor")?.is_hero() =>
+                if item_at(&stage.actors, target, "actor")?.is_hero() =>
             {
                 Err(Refusal::new(Code::NOT_ALLOWED, "players cannot attack each other"))
             }
-            FightCommand::Cast { skill } => match chosen(&hero.skills, skill, "skill")? {
+            FightCommand::Cast { skill } => match item_at(&hero.skills, skill, "skill")? {
                 slot if slot.skill.is_passive => {
                     Err(Refusal::new(Code::NOT_ALLOWED, "that skill is passive"))
                 }
                 slot if now_ms < slot.ready_ms => early("that skill is cooling down", slot.ready_ms - now_ms),
-                _ if hero.helpless_for_ms(now_ms) > 0 => {
-                    early("you are stunned or down", hero.helpless_for_ms(now_ms))
+                _ if hero.disabled_for_ms(now_ms) > 0 => {
+                    early("you are stunned or down", hero.disabled_for_ms(now_ms))
                 }
                 _ => Ok(()),
             },
@@ -89,21 +91,21 @@ impl Fight {
         }
     }
 
-    fn wish(&self, seat: Seat) -> Option<(FightCommand, i64)> {
-        bot::wish(self.hero(seat).filter(|_| !self.is_held && !self.is_over())?, self.stage.now_ms)
+    fn bot_command(&self, seat: Seat) -> Option<(FightCommand, i64)> {
+        bot::next_command(self.hero(seat).filter(|_| !self.is_held && !self.is_over())?, self.stage.now_ms)
     }
 }
 
 /// What an event does, besides letting time pass.
 #[derive(Clone, Copy)]
-enum Deed {
+enum Action {
     Wait,
     Command(Seat, FightCommand),
     Out(Seat, Forfeit),
 }
 
-impl Deed {
-    fn of(event: &FightEvent) -> Self {
+impl Action {
+    fn from_event(event: &FightEvent) -> Self {
         match *event {
             FightEvent::Commanded { seat, command, .. } => Self::Command(seat, command),
             FightEvent::Out { seat, cause, .. } => Self::Out(seat, cause),
@@ -111,19 +113,19 @@ impl Deed {
         }
     }
 
-    fn perform(self, stage: &mut Stage, respawn_shifts_ms: &[i16]) {
+    fn apply_to(self, stage: &mut Stage, respawn_shifts_ms: &[i16]) {
         stage.set_respawns(respawn_shifts_ms);
         match self {
             Self::Wait => {}
-            Self::Command(seat, command) => stage.obey(seat.into(), command),
-            Self::Out(seat, _) => stage.put_out(seat.into()),
+            Self::Command(seat, command) => stage.apply_command(seat.into(), command),
+            Self::Out(seat, _) => stage.remove_player(seat.into()),
         }
     }
 
-    /// A deed that comes after the end is dropped, and the event tells of the end.
-    fn event(self, mut stage: Stage, respawn_shifts_ms: Vec<i16>) -> FightEvent {
-        let deed = if stage.ending.is_some() { Self::Wait } else { self };
-        deed.perform(&mut stage, &respawn_shifts_ms);
+    /// A action that comes after the end is dropped, and the event tells of the end.
+    fn into_event(self, mut stage: Stage, respawn_shifts_ms: Vec<i16>) -> FightEvent {
+        let action = if stage.ending.is_some() { Self::Wait } else { self };
+        action.apply_to(&mut stage, &respawn_shifts_ms);
         let heroes = stage.actors.iter().filter(|actor| actor.is_hero());
         let stamp = Stamp {
             physics: Fight::PHYSICS,
@@ -133,7 +135,7 @@ impl Deed {
             ending: stage.ending,
             digest: stage.digest(),
         };
-        match deed {
+        match action {
             Self::Wait => FightEvent::Tick { stamp },
             Self::Command(seat, command) => FightEvent::Commanded { seat, command, stamp },
             Self::Out(seat, cause) => FightEvent::Out { seat, cause, stamp },
@@ -172,19 +174,20 @@ impl Game for Fight {
         Ok((Rules { sheets: Some(Arc::new(sheets)), ..Rules::default() }, lines))
     }
 
-    fn furnish_rules(wish: Rules, house: Option<&Rules>) -> Result<Rules, Refusal> {
-        if wish.sheets.is_some() {
+    fn furnish_rules(requested: Rules, server_rules: Option<&Rules>) -> Result<Rules, Refusal> {
+        if requested.sheets.is_some() {
             return Err(Refusal::new(
                 Code::NOT_ALLOWED,
                 "a room's sheets come from the server; leave them out",
             ));
         }
-        let sheets = house.and_then(|house| house.sheets.clone()).unwrap_or_else(Sheets::samples);
-        Ok(Rules { sheets: Some(sheets), ..wish })
+        let sheets =
+            server_rules.and_then(|server_rules| server_rules.sheets.clone()).unwrap_or_else(Sheets::samples);
+        Ok(Rules { sheets: Some(sheets), ..requested })
     }
 
     fn default_setup(rules: &Rules) -> Setup {
-        let weapon = rules.sheets.as_deref().and_then(Sheets::first_sound_weapon);
+        let weapon = rules.sheets.as_deref().and_then(Sheets::first_usable_weapon);
         Setup { weapon: weapon.unwrap_or(0) as u8, ..Setup::default() }
     }
 
@@ -194,9 +197,8 @@ impl Game for Fight {
 
     fn start(lineup: &Lineup<Self>, at_ms: u64) -> Self {
         let (rules, count) = (&lineup.rules, lineup.entrants.len());
-        let heroes =
-            lineup.entrants.iter().zip(0..).flat_map(|(it, seat)| muster::hero(rules, &it.setup, seat));
-        let foes = rules.sheets.iter().flat_map(|sheets| muster::foes(sheets, count));
+        let heroes = lineup.entrants.iter().zip(0..).flat_map(|(it, seat)| rules.hero(&it.setup, seat));
+        let foes = rules.sheets.iter().flat_map(|sheets| spawn::foes(sheets, count));
         let stage = Stage::new(heroes.chain(foes).collect(), u32::from(rules.kills) * count as u32);
         Self { seating: lineup.seating, stage, as_of_ms: at_ms, tick_in_ms: TICK_MS as u64, is_held: false }
     }
@@ -207,16 +209,16 @@ impl Game for Fight {
         actor: Actor,
         command: &FightCommand,
     ) -> Result<Vec<FightEvent>, Refusal> {
-        let (stage, shifts_ms) = self.draw(moment);
+        let (stage, shifts_ms) = self.draw_respawns(moment);
         if stage.ending.is_none() {
-            self.allow(&stage, actor.seat, *command)?;
+            self.check_command(&stage, actor.seat, *command)?;
         }
-        Ok(vec![Deed::Command(actor.seat, *command).event(stage, shifts_ms)])
+        Ok(vec![Action::Command(actor.seat, *command).into_event(stage, shifts_ms)])
     }
 
     fn forfeit(&self, moment: Moment, seat: Seat, cause: Forfeit) -> Vec<FightEvent> {
-        let (stage, shifts_ms) = self.draw(moment);
-        Vec::from_iter(self.is_playing(seat).then(|| Deed::Out(seat, cause).event(stage, shifts_ms)))
+        let (stage, shifts_ms) = self.draw_respawns(moment);
+        Vec::from_iter(self.is_playing(seat).then(|| Action::Out(seat, cause).into_event(stage, shifts_ms)))
     }
 
     fn deadline_ms(&self) -> Option<u64> {
@@ -224,8 +226,8 @@ impl Game for Fight {
     }
 
     fn wake(&self, moment: Moment) -> Vec<FightEvent> {
-        let (stage, shifts_ms) = self.draw(moment);
-        vec![Deed::Wait.event(stage, shifts_ms)]
+        let (stage, shifts_ms) = self.draw_respawns(moment);
+        vec![Action::Wait.into_event(stage, shifts_ms)]
     }
 
     fn allows_signal(&self, _seat: Seat, _signal: &()) -> bool {
@@ -237,30 +239,35 @@ impl Game for Fight {
         if stamp.physics != Self::PHYSICS {
             return Check::OtherPhysics(stamp.physics);
         }
-        let (stage, deed, shifts_ms) = (self.stage_at(at_ms), Deed::of(event), &stamp.respawn_shifts_ms);
+        let (stage, action, shifts_ms) =
+            (self.stage_at(at_ms), Action::from_event(event), &stamp.respawn_shifts_ms);
         let spread_ms = -RESPAWN_SPREAD_MS..=RESPAWN_SPREAD_MS;
         if shifts_ms.len() != stage.fallen_count() || !shifts_ms.iter().all(|shift| spread_ms.contains(shift))
         {
             return Check::differs("its respawns are not one for each fallen mob, each within a second");
         }
-        let allowed = match deed {
-            Deed::Command(seat, command) => self.allow(&stage, seat, command).map_err(|no| no.message),
-            Deed::Out(seat, _) if !self.is_playing(seat) => Err(format!("seat {seat} is not in the fight")),
+        let allowed = match action {
+            Action::Command(seat, command) => {
+                self.check_command(&stage, seat, command).map_err(|refusal| refusal.message)
+            }
+            Action::Out(seat, _) if !self.is_playing(seat) => Err(format!("seat {seat} is not in the fight")),
             _ => Ok(()),
         };
-        allowed.map_or_else(Check::differs, |()| Check::compare(event, &deed.event(stage, shifts_ms.clone())))
+        allowed.map_or_else(Check::differs, |()| {
+            Check::compare(event, &action.into_event(stage, shifts_ms.clone()))
+        })
     }
 
     fn apply(&mut self, at_ms: u64, event: &FightEvent) {
         let Some(stamp) = event.stamp() else { return };
         let stage = &mut self.stage;
         stage.advance_to(stamp.fight_ms);
-        Deed::of(event).perform(stage, &stamp.respawn_shifts_ms);
+        Action::from_event(event).apply_to(stage, &stamp.respawn_shifts_ms);
         stage.ending = stamp.ending;
         for (hero, dealt) in stage.actors.iter_mut().zip(&stamp.damage_dealt) {
             hero.damage_dealt = (*dealt).into();
         }
-        (self.as_of_ms, self.tick_in_ms) = (at_ms, (stage.next_news_ms(TICK_MS) - stage.now_ms) as u64);
+        (self.as_of_ms, self.tick_in_ms) = (at_ms, (stage.next_tick_ms(TICK_MS) - stage.now_ms) as u64);
     }
 
     /// The fight goes on from its last event, so that the time since costs nobody.
@@ -294,10 +301,11 @@ impl Game for Fight {
     }
 
     fn awaits_from_ms(&self, seat: Seat) -> Option<u64> {
-        self.wish(seat).map(|(_, due_ms)| self.as_of_ms.saturating_add_signed(due_ms - self.stage.now_ms))
+        self.bot_command(seat)
+            .map(|(_, due_ms)| self.as_of_ms.saturating_add_signed(due_ms - self.stage.now_ms))
     }
 
     fn think(&self, seat: Seat, _level: Level, _dice: &mut Dice) -> Option<FightCommand> {
-        self.wish(seat).map(|(command, _)| command)
+        self.bot_command(seat).map(|(command, _)| command)
     }
 }

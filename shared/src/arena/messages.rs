@@ -3,7 +3,6 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::stage::Ending;
 use crate::Digest;
 use crate::game::Forfeit;
 use crate::room::Seat;
@@ -64,6 +63,15 @@ pub struct Stamp {
     pub(super) damage_dealt: Vec<u32>,
     pub(super) ending: Option<Ending>,
     pub(super) digest: Digest,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub(super) enum Ending {
+    Won,
+    /// No player was left standing.
+    Lost,
+    TimedOut,
 }
 
 impl FightEvent {

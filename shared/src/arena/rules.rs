@@ -1,13 +1,17 @@
-//! What a room chooses, and what each player does.
+//! The options of an arena room.
 
 use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::sheets::{Charm, Sheets, Weapon};
-use super::{Timing, muster};
-use crate::protocol::{Code, Refusal};
+use super::actor::Actor;
+use super::setup::Setup;
+use super::sheets::Sheets;
+use super::spawn;
+use super::timing::Timing;
+use crate::protocol::Refusal;
+use crate::room::Seat;
 
 const MAX_KILLS: u8 = 50;
 const MAX_SKILL_LEVEL: u8 = 10;
@@ -28,19 +32,17 @@ impl Default for Rules {
     }
 }
 
-/// Places in the room's sheets, from 0.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
-pub struct Setup {
-    pub(super) character: u8,
-    pub(super) weapon: u8,
-    pub(super) charm: Option<u8>,
-}
-
 impl Rules {
     /// A player's attack with that setup, while no skill is in force.
     pub fn timing(&self, setup: &Setup) -> Result<Timing, Refusal> {
-        Ok(muster::hero(self, setup, 0)?.next_timing(0))
+        Ok(self.hero(setup, 0)?.next_timing(0))
+    }
+
+    /// Makes the actor that a seat plays, or says why the setup is not allowed.
+    pub(super) fn hero(&self, setup: &Setup, seat: Seat) -> Result<Actor, Refusal> {
+        let sheets =
+            self.sheets.as_deref().ok_or_else(|| Refusal::out_of_range("the rules hold no sheets"))?;
+        spawn::hero(sheets, self.skill_level, setup, seat)
     }
 
     pub(super) fn check(&self) -> Result<(), Refusal> {
@@ -52,29 +54,4 @@ impl Rules {
             self.sheets.as_deref().map_or(Ok(()), Sheets::check).map_err(Refusal::out_of_range)
         }
     }
-
-    pub(super) fn sheets(&self) -> Result<&Sheets, Refusal> {
-        self.sheets.as_deref().ok_or_else(|| Refusal::out_of_range("the rules hold no sheets"))
-    }
-}
-
-impl Setup {
-    pub(super) fn weapon(self, sheets: &Sheets) -> Result<&Weapon, Refusal> {
-        let weapon = chosen(&sheets.weapons, self.weapon, "weapon")?;
-        if weapon.excess_ms() != 0 {
-            let why = format!("{} cannot be equipped: its delays do not add up to its AtkSpeed", weapon.name);
-            return Err(Refusal::new(Code::NOT_ALLOWED, why));
-        }
-        Ok(weapon)
-    }
-
-    pub(super) fn charm(self, sheets: &Sheets) -> Result<Option<&Charm>, Refusal> {
-        self.charm.map(|charm| chosen(&sheets.charms, charm, "charm")).transpose()
-    }
-}
-
-pub(super) fn chosen<'a, T>(list: &'a [T], place: u8, what: &str) -> Result<&'a T, Refusal> {
-    list.get(usize::from(place)).ok_or_else(|| {
-        Refusal::out_of_range(format!("there is no {what} {place}: there are {}, from 0", list.len()))
-    })
 }

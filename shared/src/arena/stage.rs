@@ -3,8 +3,8 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::FightCommand;
 use super::actor::{Actor, Aim, Blow, Life, Motion, Role, Spot, Swing, Wound};
+use super::messages::{Ending, FightCommand};
 use super::units::{Millis, Points};
 use crate::{Digest, Digester};
 
@@ -28,21 +28,12 @@ pub(super) struct Stage {
     pub(super) ending: Option<Ending>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "kebab-case")]
-pub(super) enum Ending {
-    Won,
-    /// No player was left standing.
-    Lost,
-    TimedOut,
-}
-
 impl Stage {
     pub(super) fn new(actors: Vec<Actor>, kills_left: u32) -> Self {
         let size_mm = [WIDTH_MM, HEIGHT_MM];
         let mut stage = Self { now_ms: 0, ends_ms: TIME_LIMIT_MS, size_mm, actors, kills_left, ending: None };
         if kills_left == 0 {
-            stage.call_boss();
+            stage.summon_boss();
         }
         stage
     }
@@ -54,7 +45,7 @@ impl Stage {
     }
 
     /// When the server must next speak: at the end, at a fall that needs a draw, or after `longest_ms`.
-    pub(super) fn next_news_ms(&self, longest_ms: i64) -> i64 {
+    pub(super) fn next_tick_ms(&self, longest_ms: i64) -> i64 {
         let mut ahead = self.clone();
         while ahead.now_ms < self.now_ms + longest_ms && ahead.ending.is_none() && ahead.fallen_count() == 0 {
             ahead.step();
@@ -79,7 +70,7 @@ impl Stage {
     }
 
     /// Carries out a command that has been allowed.
-    pub(super) fn obey(&mut self, hero: usize, command: FightCommand) {
+    pub(super) fn apply_command(&mut self, hero: usize, command: FightCommand) {
         let Some(actor) = self.actors.get_mut(hero) else { return };
         match command {
             FightCommand::Move { x_mm, y_mm } => actor.aim = Aim::Move { to: Spot::from_mm(x_mm, y_mm) },
@@ -88,12 +79,12 @@ impl Stage {
             FightCommand::Cast { skill } => self.cast(hero, skill.into()),
         }
         self.start_swing(hero);
-        self.judge();
+        self.update_ending();
     }
 
-    pub(super) fn put_out(&mut self, hero: usize) {
-        self.actors.get_mut(hero).into_iter().for_each(|actor| actor.leave(Life::Absent));
-        self.judge();
+    pub(super) fn remove_player(&mut self, hero: usize) {
+        self.actors.get_mut(hero).into_iter().for_each(|actor| actor.leave_stage(Life::Absent));
+        self.update_ending();
     }
 
     pub(super) fn digest(&self) -> Digest {
@@ -102,7 +93,7 @@ impl Stage {
         add(&[self.now_ms, self.kills_left.into()]);
         for actor in &self.actors {
             add(&[actor.spot.x_um.into(), actor.spot.y_um.into(), actor.hit_points, actor.damage_dealt]);
-            add(&[actor.is_up().into(), actor.helpless_for_ms(self.now_ms), actor.blocks_until_ms]);
+            add(&[actor.is_up().into(), actor.disabled_for_ms(self.now_ms), actor.blocks_until_ms]);
             add(&actor.swing.map_or([0; 3], |swing| [swing.target.into(), swing.lands_ms, swing.frees_ms]));
             actor.skills.iter().for_each(|slot| add(&[slot.ready_ms, slot.lasts_until_ms]));
         }
@@ -115,14 +106,14 @@ impl Stage {
         self.now_ms += 1;
         everyone.clone().for_each(|actor| self.run_timers(actor));
         everyone.for_each(|actor| self.start_swing(actor));
-        self.judge();
+        self.update_ending();
     }
 
     fn is_free(&self, actor: &Actor) -> bool {
         actor.is_up() && actor.swing.is_none() && actor.stunned_until_ms <= self.now_ms
     }
 
-    fn quarry(&self, actor: &Actor) -> Option<usize> {
+    fn target_of(&self, actor: &Actor) -> Option<usize> {
         let Aim::Attack { target } = actor.aim else { return None };
         let foes = self.actors.iter().enumerate().filter(|(_, other)| actor.can_strike(other));
         let rank = |(at, foe): &(usize, &Actor)| {
@@ -137,7 +128,7 @@ impl Stage {
             _ if !self.is_free(actor) => None,
             Aim::Move { to } => Some(to).filter(|to| *to != actor.spot),
             _ => self
-                .quarry(actor)
+                .target_of(actor)
                 .map(|foe| self.actors[foe].spot)
                 .filter(|foe| !actor.spot.is_within(actor.might.reach_mm.um(), *foe)),
         };
@@ -153,7 +144,8 @@ impl Stage {
         let (actor, now_ms) = (&self.actors[at], self.now_ms);
         let is_in_reach =
             |foe: &usize| actor.spot.is_within(actor.might.reach_mm.um(), self.actors[*foe].spot);
-        let Some(foe) = self.is_free(actor).then(|| self.quarry(actor)).flatten().filter(is_in_reach) else {
+        let Some(foe) = self.is_free(actor).then(|| self.target_of(actor)).flatten().filter(is_in_reach)
+        else {
             return;
         };
         let actor = &mut self.actors[at];
@@ -170,7 +162,7 @@ impl Stage {
     fn run_timers(&mut self, at: usize) {
         let (actor, now_ms) = (&mut self.actors[at], self.now_ms);
         if matches!(actor.life, Life::Returning { at_ms } if at_ms <= now_ms) {
-            actor.rise();
+            actor.respawn();
         }
         let Some(mut swing) = actor.swing else { return };
         if swing.blow == Blow::Coming && swing.lands_ms <= now_ms {
@@ -207,7 +199,7 @@ impl Stage {
         for at in (0..self.actors.len()).filter(|at| only.is_none_or(|only| only == *at)) {
             let (striker, foe) = (&self.actors[by], &self.actors[at]);
             if striker.can_strike(foe) && striker.spot.is_within(reach_um, foe.spot) {
-                self.actors[by].damage_dealt += self.wound(at, damage, stun);
+                self.actors[by].damage_dealt += self.deal_damage(at, damage, stun);
                 has_hit = true;
             }
         }
@@ -215,7 +207,7 @@ impl Stage {
     }
 
     /// Gives the hit points that it cost.
-    fn wound(&mut self, at: usize, damage: Points, stun: Millis) -> i64 {
+    fn deal_damage(&mut self, at: usize, damage: Points, stun: Millis) -> i64 {
         let (actor, now_ms) = (&mut self.actors[at], self.now_ms);
         let damage = (actor.blocks_until_ms <= now_ms).then_some(damage.get().min(actor.hit_points));
         actor.last_wound = Some(Wound { at_ms: now_ms, damage });
@@ -225,32 +217,32 @@ impl Stage {
             actor.stun(now_ms + stun.get());
         }
         if actor.hit_points == 0 {
-            self.fell(at);
+            self.knock_out(at);
         }
         damage
     }
 
-    fn fell(&mut self, at: usize) {
+    fn knock_out(&mut self, at: usize) {
         let actor = &mut self.actors[at];
         match actor.role {
-            Role::Hero { .. } => actor.leave(Life::Returning { at_ms: self.now_ms + HERO_RETURN_MS }),
-            Role::Mob { .. } if self.kills_left == 0 => actor.leave(Life::Absent),
+            Role::Hero { .. } => actor.leave_stage(Life::Returning { at_ms: self.now_ms + HERO_RETURN_MS }),
+            Role::Mob { .. } if self.kills_left == 0 => actor.leave_stage(Life::Absent),
             Role::Mob { .. } => {
-                actor.leave(Life::Fallen { at_ms: self.now_ms });
+                actor.leave_stage(Life::Fallen { at_ms: self.now_ms });
                 self.kills_left -= 1;
                 if self.kills_left == 0 {
-                    self.call_boss();
+                    self.summon_boss();
                 }
             }
             Role::Boss { .. } => {
-                actor.leave(Life::Absent);
+                actor.leave_stage(Life::Absent);
                 self.ending = Some(Ending::Won);
             }
         }
     }
 
     /// The mobs that stand fight on, but none returns.
-    fn call_boss(&mut self) {
+    fn summon_boss(&mut self) {
         for actor in &mut self.actors {
             match actor.role {
                 Role::Boss { .. } => actor.life = Life::Returning { at_ms: self.now_ms + BOSS_ENTRY_MS },
@@ -260,7 +252,7 @@ impl Stage {
         }
     }
 
-    fn judge(&mut self) {
+    fn update_ending(&mut self) {
         let is_lost = !self.actors.iter().any(|actor| actor.is_hero() && actor.is_up());
         let is_late = self.now_ms >= self.ends_ms;
         self.ending = self.ending.or(is_lost.then_some(Ending::Lost)).or(is_late.then_some(Ending::TimedOut));

@@ -25,22 +25,23 @@ impl Delays {
     }
 
     /// A player's attack. `rates` add up and shorten both delays; then each has a rate of its own.
-    pub(super) fn shortened(self, rates: impl Iterator<Item = Percent>, own: [Percent; 2]) -> Timing {
+    pub(super) fn player_timing(self, rates: impl Iterator<Item = Percent>, own: [Percent; 2]) -> Timing {
         let left = (100 - rates.map(Percent::get).sum::<i64>()).max(0);
-        let shorten =
-            |delay: Millis, own: Percent| rounded(delay.get() * left * (100 - own.get()), 100 * 100).max(1);
+        let shorten = |delay: Millis, own: Percent| {
+            divide_rounded(delay.get() * left * (100 - own.get()), 100 * 100).max(1)
+        };
         let hit_ms = shorten(self.before_ms, own[0]);
         Timing { hit_ms, cycle_ms: hit_ms + shorten(self.after_ms, own[1]) }
     }
 
     /// A mob's attack, to the nearest ms.
-    pub(super) fn paced(self, pace: Pace) -> Timing {
-        let scale = |ms: i64| rounded(ms * BASE_PACE, pace.get());
+    pub(super) fn mob_timing(self, pace: Pace) -> Timing {
+        let scale = |ms: i64| divide_rounded(ms * BASE_PACE, pace.get());
         Timing { hit_ms: scale(self.before_ms.get()), cycle_ms: scale(self.sum_ms()) }
     }
 
     /// A mob's next attack. `carry` is the fraction of a ms that the last left over, in parts of `pace`.
-    pub(super) fn carried(self, pace: Pace, carry: &mut u16) -> Timing {
+    pub(super) fn next_mob_timing(self, pace: Pace, carry: &mut u16) -> Timing {
         let [hit, cycle] = [self.before_ms.get(), self.sum_ms()].map(|ms| ms * BASE_PACE + i64::from(*carry));
         *carry = (cycle % pace.get()) as u16;
         Timing { hit_ms: hit / pace.get(), cycle_ms: cycle / pace.get() }
@@ -51,6 +52,6 @@ pub(super) fn cooldown_ms(first: Millis, by_level: MillisPerLevel, level: u8) ->
     (first.get() + (i64::from(level) - 1) * by_level.get()).max(0)
 }
 
-fn rounded(dividend: i64, divisor: i64) -> i64 {
+fn divide_rounded(dividend: i64, divisor: i64) -> i64 {
     (2 * dividend + divisor) / (2 * divisor)
 }

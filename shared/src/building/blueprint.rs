@@ -2,7 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Hold, MAX_PIECES, Piece, Rock, Site, SiteError};
+use super::error::SiteError;
+use super::limits::MAX_PIECES;
+use super::piece::{Piece, Rock};
+use super::site::Site;
+use super::verdict::Verdict;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -12,16 +16,6 @@ pub struct Blueprint {
     pub rocks: Vec<Rock>,
     /// In the order of placing.
     pub pieces: Vec<Piece>,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
-#[non_exhaustive]
-pub struct Verdict {
-    /// What the piece has, or what it had when it fell.
-    pub support: f64,
-    pub stands: bool,
-    #[serde(flatten)]
-    pub hold: Hold,
 }
 
 impl Blueprint {
@@ -38,15 +32,5 @@ impl Blueprint {
         verdicts.extend(site.pieces().filter_map(|(id, ..)| Some((id, site.verdict(id)?))));
         verdicts.sort_by_key(|(id, _)| *id);
         Ok(verdicts.into_iter().map(|(_, verdict)| verdict).collect())
-    }
-}
-
-impl Site {
-    /// What would become of a piece placed now. None if it cannot be placed, or is there already.
-    pub fn forecast(&self, piece: Piece) -> Option<Verdict> {
-        let mut site = self.clone();
-        let id = site.place(self.admit(&[piece]).ok()?.pop()?).ok()?;
-        let fall = site.settle().into_iter().find(|(fallen, _)| *fallen == id);
-        fall.map(|(_, verdict)| verdict).or_else(|| site.verdict(id))
     }
 }

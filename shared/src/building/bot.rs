@@ -1,6 +1,8 @@
 //! A simple builder: a hut on its seat's own plot, and a mast that it then pulls down.
 
-use super::{BuildCommand, Building, Piece};
+use super::messages::BuildCommand;
+use super::piece::Piece;
+use super::site::Site;
 use crate::room::Seat;
 
 const PLOT_WIDTH_M: f64 = 8.0;
@@ -20,7 +22,12 @@ const HUT: [(&str, [f64; 3], f64); 10] = [
 ];
 
 /// `moves` is how many the seat has made. A step that someone else has got in the way of is skipped.
-pub(super) fn command(game: &Building, seat: Seat, moves: usize) -> BuildCommand {
+pub(super) fn command(
+    site: &Site,
+    seat: Seat,
+    moves: usize,
+    is_allowed: impl Fn(&BuildCommand) -> bool,
+) -> BuildCommand {
     let plot_x_m = (f64::from(seat) - 1.5) * PLOT_WIDTH_M;
     let mast = (0..MAST_POLES).map(|index| ("wood-pole-2", [3.0, 1.0 + 2.0 * f64::from(index), 0.0], 0.0));
     let plan: Vec<Piece> = HUT
@@ -30,11 +37,11 @@ pub(super) fn command(game: &Building, seat: Seat, moves: usize) -> BuildCommand
             Some(Piece::new(kind.parse().ok()?, [x + plot_x_m, y, z - 4.0], yaw))
         })
         .collect();
-    let foot = game.site().pieces().find(|(_, piece, _)| Some(piece) == plan.get(HUT.len()));
+    let foot = site.pieces().find(|(_, piece, _)| Some(piece) == plan.get(HUT.len()));
     plan.iter()
         .map(|piece| BuildCommand::Place { pieces: vec![*piece] })
         .chain(foot.map(|(id, ..)| BuildCommand::Remove { id }))
         .skip(moves)
-        .find(|command| game.event_of(seat, command).is_ok())
+        .find(is_allowed)
         .unwrap_or(BuildCommand::Done { done: true })
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::PieceId;
+use super::piece::PieceId;
 use super::shape::Shape;
 
 const CELL_M: f64 = 4.0;

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Piece, PieceId, Rock};
+use super::piece::{Piece, PieceId, Rock};
 use crate::Digest;
 use crate::game::Forfeit;
 use crate::room::Seat;

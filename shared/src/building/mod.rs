@@ -2,22 +2,27 @@
 
 mod blueprint;
 mod bot;
+mod catalogue;
+mod error;
+mod game;
 mod grid;
 mod kind;
+mod limits;
 mod messages;
 mod piece;
-mod play;
 mod shape;
 mod site;
 mod support;
 mod tick;
+mod verdict;
 
-pub use blueprint::{Blueprint, Verdict};
-pub use kind::{Kind, Material};
+pub use blueprint::Blueprint;
+pub use catalogue::Material;
+pub use error::SiteError;
+pub use game::{Building, MAX_ROOM_PIECES, NoChoices};
+pub use kind::Kind;
 pub use messages::{BuildCommand, BuildEvent, BuildRules, MAX_BATCH};
-pub use piece::{Piece, Rock, SiteError};
-pub use play::{Building, MAX_ROOM_PIECES, NoChoices};
-use site::MAX_PIECES;
-pub use site::{PieceId, Site};
-pub use support::Hold;
+pub use piece::{Piece, PieceId, Rock};
+pub use site::Site;
 pub use tick::Tick;
+pub use verdict::{Hold, Verdict};

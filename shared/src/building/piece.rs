@@ -3,11 +3,13 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::Kind;
+use super::error::SiteError;
+use super::kind::Kind;
+use super::limits::MAX_COORDINATE_M;
 use super::shape::{Point, Shape};
-use super::site::{MAX_PIECES, MAX_ROCKS, MAX_TOUCHING};
 
-const MAX_COORDINATE_M: f64 = 100_000.0;
+/// Counted from 0 in the order of placing, and never used again.
+pub type PieceId = u32;
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -63,30 +65,4 @@ impl Rock {
 
 fn is_in_range(point: Point) -> bool {
     point.iter().all(|metres| metres.abs() <= MAX_COORDINATE_M)
-}
-
-#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum SiteError {
-    #[error("there is no piece called {0:?}; the kinds are {kinds}", kinds = kind_names())]
-    UnknownKind(String),
-    #[error("numbers must be finite, and coordinates within {MAX_COORDINATE_M} m of 0")]
-    TooFar,
-    #[error("its min is beyond its max")]
-    InsideOut,
-    #[error("a site holds at most {MAX_ROCKS} rocks")]
-    TooManyRocks,
-    #[error("a site holds at most {MAX_PIECES} pieces")]
-    TooManyPieces,
-    #[error("a new piece may touch at most {MAX_TOUCHING} others")]
-    Crowded,
-    #[error("the ids of the pieces are out of order")]
-    Disordered,
-    /// Which entry of a list is at fault.
-    #[error("{0}[{1}]: {2}")]
-    In(&'static str, usize, Box<SiteError>),
-}
-
-fn kind_names() -> String {
-    Kind::all().map(Kind::name).collect::<Vec<_>>().join(", ")
 }

@@ -16,7 +16,7 @@ pub(super) struct Shape {
     axes: [Point; 3],
     half_m: [f64; 3],
     /// Half the size of the upright box around it.
-    reach_m: [f64; 3],
+    extent_m: [f64; 3],
 }
 
 impl Shape {
@@ -25,40 +25,40 @@ impl Shape {
             [slope_deg, yaw_deg].map(|degrees| libm::sincos(libm::fmod(degrees, 360.0) * PI / 180.0));
         let axes = [[run * cos, rise, -run * sin], [-rise * cos, run, rise * sin], [sin, 0.0, cos]];
         let half_m = size_m.map(|side_m| side_m / 2.0);
-        let reach_m = AXES.map(|world| dot(half_m, axes.map(|axis| axis[world].abs())));
-        Self { centre, axes, half_m, reach_m }
+        let extent_m = AXES.map(|world| dot(half_m, axes.map(|axis| axis[world].abs())));
+        Self { centre, axes, half_m, extent_m }
     }
 
     /// The corners of an upright box that holds every point that would touch it.
     pub(super) fn bounds(&self) -> [Point; 2] {
-        [-1.0, 1.0].map(|sign| AXES.map(|axis| self.centre[axis] + sign * (self.reach_m[axis] + TOUCH_M)))
+        [-1.0, 1.0].map(|sign| AXES.map(|axis| self.centre[axis] + sign * (self.extent_m[axis] + TOUCH_M)))
     }
 
     pub(super) fn touches_ground(&self) -> bool {
-        self.centre[1] - self.reach_m[1] <= TOUCH_M
+        self.centre[1] - self.extent_m[1] <= TOUCH_M
     }
 
     /// Of two convex solids, the nearest points always include one on an edge.
     pub(super) fn touches(&self, other: &Self) -> bool {
         let gap = minus(self.centre, other.centre);
-        AXES.iter().all(|&axis| gap[axis].abs() <= self.reach_m[axis] + other.reach_m[axis] + TOUCH_M)
-            && (self.has_edge_at(other) || other.has_edge_at(self))
+        AXES.iter().all(|&axis| gap[axis].abs() <= self.extent_m[axis] + other.extent_m[axis] + TOUCH_M)
+            && (self.has_edge_touching(other) || other.has_edge_touching(self))
     }
 
     /// Whether a shape of the same size fills the same space, however it was turned to get there.
     pub(super) fn coincides_with(&self, other: &Self) -> bool {
         (0..8).all(|corner: usize| {
-            let own = AXES.map(|axis| self.half_m[axis] * if corner >> axis & 1 == 0 { -1.0 } else { 1.0 });
-            let point = self.in_world(own);
+            let local = AXES.map(|axis| self.half_m[axis] * if corner >> axis & 1 == 0 { -1.0 } else { 1.0 });
+            let point = self.local_to_world(local);
             length(minus(point, other.nearest_to(point))) <= SAME_PLACE_M
         })
     }
 
     pub(super) fn nearest_to(&self, point: Point) -> Point {
-        self.in_world(self.held_inside(self.in_own_axes(point)))
+        self.local_to_world(self.clamp_inside(self.world_to_local(point)))
     }
 
-    fn has_edge_at(&self, other: &Self) -> bool {
+    fn has_edge_touching(&self, other: &Self) -> bool {
         let signs = |axis: usize| if self.half_m[axis] > 0.0 { &[-1.0, 1.0][..] } else { &[0.0][..] };
         AXES.into_iter().any(|along| {
             let (second, third) = ((along + 1) % 3, (along + 2) % 3);
@@ -69,7 +69,7 @@ impl Shape {
                     corner[along] *= end;
                     corner[second] *= a;
                     corner[third] *= b;
-                    other.in_own_axes(self.in_world(corner))
+                    other.world_to_local(self.local_to_world(corner))
                 });
                 other.touches_segment(from, minus(to, from))
             })
@@ -81,12 +81,12 @@ impl Shape {
     fn touches_segment(&self, from: Point, span: Point) -> bool {
         let excess_at = |share: f64| {
             let point = AXES.map(|axis| from[axis] + share * span[axis]);
-            minus(point, self.held_inside(point))
+            minus(point, self.clamp_inside(point))
         };
         let mut cuts = [0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 1.0];
         for axis in AXES.into_iter().filter(|&axis| span[axis] != 0.0) {
             for (slot, face_m) in [(axis, -self.half_m[axis]), (axis + 3, self.half_m[axis])] {
-                cuts[slot] = within((face_m - from[axis]) / span[axis], 0.0, 1.0);
+                cuts[slot] = clamp((face_m - from[axis]) / span[axis], 0.0, 1.0);
             }
         }
         cuts.sort_by(f64::total_cmp);
@@ -96,24 +96,24 @@ impl Shape {
             let drift = AXES.map(|axis| if excess[axis] == 0.0 { 0.0 } else { span[axis] });
             let curve = dot(drift, drift);
             let lowest = if curve > 0.0 { middle - dot(excess, drift) / curve } else { middle };
-            length(excess_at(within(lowest, cut[0], cut[1]))) <= TOUCH_M
+            length(excess_at(clamp(lowest, cut[0], cut[1]))) <= TOUCH_M
         })
     }
 
-    fn in_own_axes(&self, point: Point) -> Point {
+    fn world_to_local(&self, point: Point) -> Point {
         self.axes.map(|axis| dot(axis, minus(point, self.centre)))
     }
 
-    fn in_world(&self, own: Point) -> Point {
-        AXES.map(|world| self.centre[world] + dot(own, self.axes.map(|axis| axis[world])))
+    fn local_to_world(&self, local: Point) -> Point {
+        AXES.map(|world| self.centre[world] + dot(local, self.axes.map(|axis| axis[world])))
     }
 
-    fn held_inside(&self, own: Point) -> Point {
-        AXES.map(|axis| within(own[axis], -self.half_m[axis], self.half_m[axis]))
+    fn clamp_inside(&self, local: Point) -> Point {
+        AXES.map(|axis| clamp(local[axis], -self.half_m[axis], self.half_m[axis]))
     }
 }
 
-pub(super) fn within(value: f64, low: f64, high: f64) -> f64 {
+pub(super) fn clamp(value: f64, low: f64, high: f64) -> f64 {
     if value <= low {
         low
     } else if value >= high {
@@ -139,7 +139,7 @@ pub(super) fn length(vector: Point) -> f64 {
 mod tests {
     use super::*;
     use crate::Dice;
-    use crate::building::Kind;
+    use crate::building::kind::Kind;
 
     /// Projecting back and forth closes in on the nearest points, by a way that knows nothing of edges.
     #[test]

@@ -5,18 +5,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::error::SiteError;
 use super::grid::Grid;
+use super::limits::{MAX_PIECES, MAX_ROCKS, MAX_TOUCHING};
+use super::piece::{Piece, PieceId, Rock};
 use super::shape::Shape;
 use super::support::Contact;
-use super::{Hold, Piece, Rock, SiteError};
-
-pub(super) const MAX_PIECES: usize = 100_000;
-pub(super) const MAX_ROCKS: usize = 256;
-/// Bounds the pairs of parents that one piece has to try.
-pub(super) const MAX_TOUCHING: usize = 128;
-
-/// Counted from 0 in the order of placing, and never used again.
-pub type PieceId = u32;
+use super::verdict::Hold;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(try_from = "StoredSite", into = "StoredSite")]
@@ -100,21 +95,21 @@ impl Site {
     }
 
     /// Those of `pieces` that are not there already, if all of them can be placed.
-    pub(super) fn admit(&self, pieces: &[Piece]) -> Result<Vec<Piece>, SiteError> {
-        let mut admitted: Vec<(Piece, Shape)> = Vec::new();
+    pub(super) fn new_pieces(&self, pieces: &[Piece]) -> Result<Vec<Piece>, SiteError> {
+        let mut accepted: Vec<(Piece, Shape)> = Vec::new();
         for piece in pieces {
             let shape = piece.shape()?;
             let standing = self.touching(&shape).into_iter().map(|id| &self.nodes[&id]);
-            let pending = admitted.iter().filter(|(_, other)| shape.touches(other)).copied();
+            let pending = accepted.iter().filter(|(_, other)| shape.touches(other)).copied();
             let touched: Vec<_> = standing.map(|node| (node.piece, node.shape)).chain(pending).collect();
             if touched.len() > MAX_TOUCHING {
                 return Err(SiteError::Crowded);
             }
             if !touched.iter().any(|(other, its)| other.kind == piece.kind && shape.coincides_with(its)) {
-                admitted.push((*piece, shape));
+                accepted.push((*piece, shape));
             }
         }
-        Ok(admitted.into_iter().map(|(piece, _)| piece).collect())
+        Ok(accepted.into_iter().map(|(piece, _)| piece).collect())
     }
 
     fn touching(&self, shape: &Shape) -> Vec<PieceId> {

@@ -2,10 +2,10 @@
 
 use std::f64::consts::FRAC_PI_2;
 
-use serde::Serialize;
-
-use super::shape::{Point, ROUNDING_M, Shape, dot, length, minus, within};
-use super::{Material, PieceId};
+use super::catalogue::Material;
+use super::piece::PieceId;
+use super::shape::{Point, ROUNDING_M, Shape, clamp, dot, length, minus};
+use super::verdict::Hold;
 
 const EXTRA_DISTANCE_M: f64 = 0.1;
 /// How far below a piece's centre that of a mutual parent must be.
@@ -14,19 +14,6 @@ const MUTUAL_DROP_M: f64 = 0.05 + ROUNDING_M;
 const MUTUAL_COSINE: f64 = -0.173_648_177;
 /// A support point this close to the plumb line is straight under the centre.
 const PLUMB_M: f64 = 0.001;
-
-/// What gives a piece its support.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
-#[serde(tag = "held_by", content = "parents", rename_all = "kebab-case")]
-#[non_exhaustive]
-pub enum Hold {
-    Nothing,
-    Ground,
-    Rock,
-    Piece([PieceId; 1]),
-    /// Mutual support.
-    Pair([PieceId; 2]),
-}
 
 /// All that geometry says of one parent, worked out once.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -58,7 +45,7 @@ impl Contact {
 }
 
 /// The best that these parents give, each with its current support. Of equals, the first.
-pub(super) fn best(material: Material, parents: &[(&Contact, f64)]) -> (f64, Hold) {
+pub(super) fn best_support(material: Material, parents: &[(&Contact, f64)]) -> (f64, Hold) {
     let mut best = (0.0, Hold::Nothing);
     let mut offer = |support: f64, hold: Hold| {
         if support > best.0 {
@@ -75,5 +62,5 @@ pub(super) fn best(material: Material, parents: &[(&Contact, f64)]) -> (f64, Hol
             }
         }
     }
-    (within(best.0, 0.0, material.max_support), best.1)
+    (clamp(best.0, 0.0, material.max_support), best.1)
 }

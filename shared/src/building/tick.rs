@@ -2,8 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::site::Node;
-use super::{Hold, PieceId, Site, Verdict, support};
+use super::piece::{Piece, PieceId};
+use super::site::{Node, Site};
+use super::support;
+use super::verdict::{Hold, Verdict};
 use crate::{Digest, Digester};
 
 /// Smaller changes are dropped, so that rounding cannot keep a ring of pieces busy for ever.
@@ -55,7 +57,19 @@ impl Site {
     /// A standing piece's support, and what holds it.
     pub fn verdict(&self, id: PieceId) -> Option<Verdict> {
         let node = self.nodes.get(&id)?;
-        Some(Verdict { support: node.support, stands: true, hold: self.work_out(node, &Tick::default()).1 })
+        Some(Verdict {
+            support: node.support,
+            stands: true,
+            hold: self.compute_support(node, &Tick::default()).1,
+        })
+    }
+
+    /// What would become of a piece placed now. None if it cannot be placed, or is there already.
+    pub fn forecast(&self, piece: Piece) -> Option<Verdict> {
+        let mut site = self.clone();
+        let id = site.place(self.new_pieces(&[piece]).ok()?.pop()?).ok()?;
+        let fall = site.settle().into_iter().find(|(fallen, _)| *fallen == id);
+        fall.map(|(_, verdict)| verdict).or_else(|| site.verdict(id))
     }
 
     /// Changes nothing, so that a tick can be announced and checked without a copy of the site.
@@ -64,7 +78,7 @@ impl Site {
         while let Some(id) = due.pop_first() {
             let Some(node) = self.nodes.get(&id) else { continue };
             tick.visited += 1;
-            let (support, hold) = self.work_out(node, &tick);
+            let (support, hold) = self.compute_support(node, &tick);
             let stands = support > node.piece.kind.material().min_support;
             if !stands {
                 tick.fallen.push((id, Verdict { support, stands, hold }));
@@ -80,7 +94,7 @@ impl Site {
         tick
     }
 
-    fn work_out(&self, node: &Node, so_far: &Tick) -> (f64, Hold) {
+    fn compute_support(&self, node: &Node, so_far: &Tick) -> (f64, Hold) {
         let material = node.piece.kind.material();
         if let Some(anchor) = node.anchor {
             return (material.max_support, anchor);
@@ -88,7 +102,7 @@ impl Site {
         let current =
             |id| so_far.changes.get(&id).copied().unwrap_or_else(|| Some(self.nodes.get(&id)?.support));
         let parents = node.contacts.iter().filter_map(|contact| Some((contact, current(contact.parent)?)));
-        support::best(material, &parents.collect::<Vec<_>>())
+        support::best_support(material, &parents.collect::<Vec<_>>())
     }
 }
 
@@ -96,7 +110,7 @@ impl Site {
 mod tests {
     use super::*;
     use crate::Dice;
-    use crate::building::{Kind, Piece};
+    use crate::building::kind::Kind;
 
     #[test]
     fn the_work_list_gives_what_a_full_sweep_does() {

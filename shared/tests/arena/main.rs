@@ -1,7 +1,7 @@
 //! The arena's sheets, timing and fights, seen as a room and a designer see them.
 
 mod attacks;
-mod bout;
+mod driver;
 mod properties;
 mod sheets;
 mod timers;

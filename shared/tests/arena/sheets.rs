@@ -4,7 +4,7 @@ use carom_shared::arena::{Fight, Report, Rules};
 use carom_shared::game::Game;
 use serde_json::{from_value, json};
 
-use crate::bout::{ITEMS, MOBS, house, report};
+use crate::driver::{ITEMS, MOBS, read_sheets, report};
 
 #[test]
 fn the_samples_are_sound_and_have_the_four_swords() {
@@ -106,7 +106,10 @@ fn a_file_that_cannot_be_read_says_why() {
 #[test]
 fn seconds_may_have_decimals() {
     for text in ["Name,regenTime\nx,1.5", "Name;regenTime\nx;1,5"] {
-        assert_eq!(json!(house(&[("b_stageb", text)]).unwrap().0)["sheets"]["spawns"][0]["regen_ms"], 1500);
+        assert_eq!(
+            json!(read_sheets(&[("b_stageb", text)]).unwrap().0)["sheets"]["spawns"][0]["regen_ms"],
+            1500
+        );
     }
 }
 
@@ -128,7 +131,8 @@ fn the_report_gives_the_timing_that_a_fight_uses_and_says_what_a_server_would_re
 
 #[test]
 fn an_unmended_weapon_is_a_warning_and_cannot_be_equipped() {
-    let (rules, warnings) = house(&[("c_item", &format!("{ITEMS}\naxe,1,9,5,5\nsword,1,9,5,4"))]).unwrap();
+    let (rules, warnings) =
+        read_sheets(&[("c_item", &format!("{ITEMS}\naxe,1,9,5,5\nsword,1,9,5,4"))]).unwrap();
     assert!(warnings[0].contains("1 ms more"));
     assert!(Fight::check_setup(&rules, &from_value(json!({ "weapon": 0 })).unwrap()).is_err());
     assert_eq!(json!(Fight::default_setup(&rules))["weapon"], 1);
@@ -144,7 +148,7 @@ fn sheets_that_make_no_fight_are_refused() {
         ("d_skilla", "Name,CoolTime,CoolTimeByLevel".into(), "no cooldown for bash"),
         ("notes", String::new(), "none of the sheets"),
     ] {
-        assert!(house(&[(sheet, &text)]).unwrap_err().contains(cause), "{cause}");
+        assert!(read_sheets(&[(sheet, &text)]).unwrap_err().contains(cause), "{cause}");
     }
 }
 

@@ -10,10 +10,10 @@ fn verdicts(rocks: &[Rock], pieces: &[Piece]) -> Vec<Verdict> {
 }
 
 /// To two places. The support of a piece that fell is in brackets.
-fn told(verdicts: &[Verdict]) -> String {
-    let tell =
+fn supports_text(verdicts: &[Verdict]) -> String {
+    let text =
         |v: &Verdict| if v.stands { format!("{:.2}", v.support) } else { format!("({:.2})", v.support) };
-    verdicts.iter().map(tell).collect::<Vec<_>>().join(" ")
+    verdicts.iter().map(text).collect::<Vec<_>>().join(" ")
 }
 
 fn floor_on(corners: &[[f64; 2]]) -> Vec<Piece> {
@@ -47,7 +47,7 @@ fn each_case_gives_its_supports() {
         (on_pole("thatch-roof-45", [0.0, 3.0, -1.0], 90.0), "100.00 67.48"),
         (on_pole("wood-beam-45", [1.0, 3.0, 0.0], 180.0), "100.00 (0.00)"),
     ] {
-        assert_eq!(told(&verdicts(&[], &pieces)), supports, "{pieces:?}");
+        assert_eq!(supports_text(&verdicts(&[], &pieces)), supports, "{pieces:?}");
     }
 }
 
@@ -64,7 +64,7 @@ fn iron_in_rock_fills_a_wooden_floor() {
     let all =
         verdicts(&[rock], &[piece("iron-beam-2", [0.0, 3.0, 0.0]), piece("wood-floor", [2.0, 3.0, 0.0])]);
     assert_eq!(
-        (told(&all).as_str(), all[0].hold, all[1].hold),
+        (supports_text(&all).as_str(), all[0].hold, all[1].hold),
         ("1500.00 100.00", Hold::Rock, Hold::Piece([0]))
     );
 }
@@ -74,11 +74,11 @@ fn the_ninth_pole_lifts_the_eighth_and_lasts_three_ticks() {
     let mut site = settled(&stack(8));
     let ninth = site.place(stack(9)[8]).unwrap();
     site.tick();
-    assert_eq!(told(&[7, ninth].map(|id| site.verdict(id).unwrap())), "58.00 42.77");
+    assert_eq!(supports_text(&[7, ninth].map(|id| site.verdict(id).unwrap())), "58.00 42.77");
     site.tick();
-    assert_eq!(told(&[site.verdict(ninth).unwrap()]), "18.30");
+    assert_eq!(supports_text(&[site.verdict(ninth).unwrap()]), "18.30");
     let [(id, verdict)] = site.tick().fallen[..] else { panic!("one pole falls") };
-    assert_eq!((id, told(&[verdict]).as_str()), (ninth, "(8.75)"));
+    assert_eq!((id, supports_text(&[verdict]).as_str()), (ninth, "(8.75)"));
 }
 
 #[test]
@@ -98,7 +98,7 @@ fn a_collapse_spreads_until_nothing_hangs_in_the_air() {
 fn the_bridge_carries_six_floors() {
     let bridge: Blueprint = serde_json::from_str(include_str!("../../../blueprints/bridge.json")).unwrap();
     let floors: Vec<_> = bridge.verdicts().unwrap().into_iter().skip(10).step_by(3).collect();
-    assert_eq!(told(&floors), "264.70 221.94 186.09 156.03 130.82 109.69 (91.98)");
+    assert_eq!(supports_text(&floors), "264.70 221.94 186.09 156.03 130.82 109.69 (91.98)");
 }
 
 #[test]

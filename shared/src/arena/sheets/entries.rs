@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::Label;
+use super::label::Label;
 use super::row::Row;
 use crate::arena::timing::Delays;
 use crate::arena::units::{
@@ -50,58 +50,58 @@ macro_rules! entries {
 entries! {
     Weapon ["Name", "Grade", "AtkSpeed", "DelayBeforeAtk", "DelayAfterAtk"], by name grade, |row| {
         name: Label = row.label("Name"),
-        grade: Grade = row.whole("Grade"),
-        cycle_ms: Millis = row.whole("AtkSpeed"),
+        grade: Grade = row.integer("Grade"),
+        cycle_ms: Millis = row.integer("AtkSpeed"),
         delays: Delays = delays(row, 0),
-        damage: Points = row.whole_or("Damage", 30),
-        reach_mm: Millimetres = row.whole_or("Reach", 1_600),
+        damage: Points = row.integer_or("Damage", 30),
+        reach_mm: Millimetres = row.integer_or("Reach", 1_600),
     }
     Charm ["Name"], by name, |row| {
         name: Label = row.label("Name"),
-        rate: Percent = row.whole_or("AtkSpeedRate", 0),
-        before_rate: Percent = row.whole_or("DelayBeforeAtkRate", 0),
-        after_rate: Percent = row.whole_or("DelayAfterAtkRate", 0),
-        speed: CharmSpeed = row.whole_or("MovingSpeed", 20),
+        rate: Percent = row.integer_or("AtkSpeedRate", 0),
+        before_rate: Percent = row.integer_or("DelayBeforeAtkRate", 0),
+        after_rate: Percent = row.integer_or("DelayAfterAtkRate", 0),
+        speed: CharmSpeed = row.integer_or("MovingSpeed", 20),
     }
     Mob ["Name", "AtkSpeed", "DelayBeforeAtk", "DelayAfterAtk"], by name, |row| {
         name: Label = row.label("Name"),
-        pace: Pace = row.whole("AtkSpeed"),
+        pace: Pace = row.integer("AtkSpeed"),
         delays: Delays = delays(row, 1),
         might: Might = might(row, [60, 10, 1_300]),
     }
     Boss ["Name", "AtkSpeed", "DelayBeforeAtk", "DelayAfterAtk"], by name, |row| {
         name: Label = row.label("Name"),
-        pace_bonus: PaceBonus = row.whole("AtkSpeed"),
+        pace_bonus: PaceBonus = row.integer("AtkSpeed"),
         delays: Delays = delays(row, 1),
         might: Might = might(row, [600, 40, 2_600]),
     }
     Character ["Name", "MovingSpeed", "AtkSpeedRate"], by name, |row| {
         name: Label = row.label("Name"),
-        speed: MovingSpeed = row.whole("MovingSpeed"),
-        rate: Percent = row.whole_or("AtkSpeedRate", 0),
-        hit_points: Points = row.whole_or("Hp", 200),
+        speed: MovingSpeed = row.integer("MovingSpeed"),
+        rate: Percent = row.integer_or("AtkSpeedRate", 0),
+        hit_points: Points = row.integer_or("Hp", 200),
     }
     /// How fast the mob or boss of that name moves.
     Gait ["Name", "MovingSpeed"], by name, |row| {
         name: Label = row.label("Name"),
-        speed: MovingSpeed = row.whole("MovingSpeed"),
+        speed: MovingSpeed = row.integer("MovingSpeed"),
     }
     Cooldown ["Name", "CoolTime", "CoolTimeByLevel"], by name, |row| {
         name: Label = row.label("Name"),
-        first_ms: Millis = row.whole("CoolTime"),
-        by_level_ms: MillisPerLevel = row.whole_or("CoolTimeByLevel", 0),
+        first_ms: Millis = row.integer("CoolTime"),
+        by_level_ms: MillisPerLevel = row.integer_or("CoolTimeByLevel", 0),
     }
     /// `rate` and `speed` hold for the duration, or always if it is passive.
     Skill ["Name", "Duration", "StunTime", "BlockTime"], by name, |row| {
         name: Label = row.label("Name"),
         is_passive: bool = row.flag("Passive"),
-        duration_ms: Millis = row.seconds_or_none("Duration"),
-        stun_ms: Millis = row.seconds_or_none("StunTime"),
-        block_ms: Millis = row.seconds_or_none("BlockTime"),
-        rate: Percent = row.whole_or("AtkSpeedRate", 0),
-        speed: MovingSpeed = row.whole_or("MovingSpeed", 0),
-        damage: Points = row.whole_or("Damage", 0),
-        reach_mm: Millimetres = row.whole_or("Reach", 2_800),
+        duration_ms: Millis = row.seconds_or_zero("Duration"),
+        stun_ms: Millis = row.seconds_or_zero("StunTime"),
+        block_ms: Millis = row.seconds_or_zero("BlockTime"),
+        rate: Percent = row.integer_or("AtkSpeedRate", 0),
+        speed: MovingSpeed = row.integer_or("MovingSpeed", 0),
+        damage: Points = row.integer_or("Damage", 0),
+        reach_mm: Millimetres = row.integer_or("Reach", 2_800),
     }
     Spawn ["Name", "regenTime"], by name, |row| {
         name: Label = row.label("Name"),
@@ -110,7 +110,7 @@ entries! {
     Playback ["Actor", "Motion", "Speed"], by actor motion, |row| {
         actor: Label = row.label("Actor"),
         motion: Label = row.label("Motion"),
-        speed: MotionSpeed = row.whole("Speed"),
+        speed: MotionSpeed = row.integer("Speed"),
     }
 }
 
@@ -131,14 +131,14 @@ pub(in crate::arena) struct Might {
 }
 
 fn might(row: &mut Row, [hit_points, damage, reach_mm]: [i64; 3]) -> Option<Might> {
-    let (hit_points, damage) = (row.whole_or("Hp", hit_points), row.whole_or("Damage", damage));
-    let (reach_mm, stun_ms) = (row.whole_or("Reach", reach_mm), row.seconds_or_none("StunTime"));
+    let (hit_points, damage) = (row.integer_or("Hp", hit_points), row.integer_or("Damage", damage));
+    let (reach_mm, stun_ms) = (row.integer_or("Reach", reach_mm), row.seconds_or_zero("StunTime"));
     Some(Might { hit_points: hit_points?, damage: damage?, reach_mm: reach_mm?, stun_ms: stun_ms? })
 }
 
 fn delays(row: &mut Row, least_ms: i64) -> Option<Delays> {
     let [before_ms, after_ms] = ["DelayBeforeAtk", "DelayAfterAtk"].map(|column| {
-        let delay: Millis = row.whole(column)?;
+        let delay: Millis = row.integer(column)?;
         if delay.get() < least_ms {
             row.report(column, format!("it is {}, and a mob's smallest delay is {least_ms} ms", delay.get()));
         }

@@ -1,6 +1,8 @@
 //! The designers' sheets: read once, checked, and from then on held in typed units.
 
 mod entries;
+mod label;
+mod problem;
 mod report;
 mod row;
 mod table;
@@ -12,21 +14,19 @@ use std::sync::{Arc, LazyLock};
 
 use entries::{Boss, Character, Cooldown, Entry, Gait, Mob, Playback, Spawn};
 pub(super) use entries::{Charm, Might, Skill, Weapon};
-pub use report::{MobTiming, Problem, Report, WeaponTiming};
+pub(super) use label::Label;
+pub use problem::Problem;
+pub use report::{MobTiming, Report, WeaponTiming};
 use row::Row;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use table::Table;
 
-use crate::room::Text;
-
-pub(super) type Label = Text<64>;
-
 /// A room's sheets travel in its snapshots and listings.
-const MAX_ROOM_ROWS: usize = 64;
+const MAX_SHEET_ROWS: usize = 64;
 
 macro_rules! sheets {
-    ($($field:ident: $entry:ty = $sheet:literal, $review:expr;)*) => {
+    ($($field:ident: $entry:ty = $sheet:literal, $check_entry:expr;)*) => {
         #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
         pub(super) struct Sheets {
             $(pub(super) $field: Vec<$entry>,)*
@@ -37,7 +37,7 @@ macro_rules! sheets {
             Arc::new(Sheets {
                 $($field: {
                     let file = include_bytes!(concat!("../samples/", $sheet, ".csv"));
-                    read_entries($sheet, &file[..], $review, &mut problems)
+                    read_entries($sheet, &file[..], $check_entry, &mut problems)
                 },)*
             })
         });
@@ -54,7 +54,7 @@ macro_rules! sheets {
                     has_any = true;
                     let file = file.map_err(|cause| problems.push(Problem::of_file($sheet, cause)));
                     self.$field =
-                        file.map_or(Vec::new(), |file| read_entries($sheet, file, $review, &mut problems));
+                        file.map_or(Vec::new(), |file| read_entries($sheet, file, $check_entry, &mut problems));
                 })*
                 let files = [$(concat!($sheet, ".csv")),*].join(", ");
                 if has_any { Ok(problems) } else { Err(format!("it holds none of the sheets {files}")) }
@@ -68,7 +68,7 @@ macro_rules! sheets {
 }
 
 sheets! {
-    weapons: Weapon = "c_item", review_weapon;
+    weapons: Weapon = "c_item", check_weapon;
     charms: Charm = "c_charm", |_, _| {};
     mobs: Mob = "e_mobb", |_, _| {};
     bosses: Boss = "e_bossb", |_, _| {};
@@ -87,15 +87,15 @@ impl Sheets {
 
     /// Whether a room can hold them, and a fight be made of them.
     pub(super) fn check(&self) -> Result<(), String> {
-        if let Some((sheet, count)) = self.row_counts().find(|(_, count)| *count > MAX_ROOM_ROWS) {
-            return Err(format!("{sheet} has {count} rows, and a room takes at most {MAX_ROOM_ROWS}"));
+        if let Some((sheet, count)) = self.row_counts().find(|(_, count)| *count > MAX_SHEET_ROWS) {
+            return Err(format!("{sheet} has {count} rows, and a room takes at most {MAX_SHEET_ROWS}"));
         }
         let has_cooldown = |skill: &Skill| self.cooldowns.iter().any(|cooldown| cooldown.name == skill.name);
         if let Some(skill) = self.skills.iter().find(|skill| !skill.is_passive && !has_cooldown(skill)) {
             return Err(format!("d_skilla has no cooldown for {}, a skill of d_skillb", skill.name));
         }
         let lacks = [
-            (self.first_sound_weapon().is_none(), "c_item has no weapon that can be equipped"),
+            (self.first_usable_weapon().is_none(), "c_item has no weapon that can be equipped"),
             (self.characters.is_empty(), "a_pc has no character"),
             (self.mobs.is_empty(), "e_mobb has no mob"),
             (self.bosses.is_empty(), "e_bossb has no boss"),
@@ -104,7 +104,7 @@ impl Sheets {
         lacks.into_iter().find(|(is_lacking, _)| *is_lacking).map_or(Ok(()), |(_, what)| Err(what.into()))
     }
 
-    pub(super) fn first_sound_weapon(&self) -> Option<usize> {
+    pub(super) fn first_usable_weapon(&self) -> Option<usize> {
         self.weapons.iter().position(|weapon| weapon.excess_ms() == 0)
     }
 }
@@ -127,7 +127,7 @@ fn open_sheet<R>(
 fn read_entries<E: Entry>(
     sheet: &'static str,
     file: impl Read,
-    review: fn(&E, &mut Row),
+    check_entry: fn(&E, &mut Row),
     problems: &mut Vec<Problem>,
 ) -> Vec<E> {
     let Ok(table) = Table::read(sheet, E::COLUMNS, file).map_err(|found| problems.extend(found)) else {
@@ -137,7 +137,7 @@ fn read_entries<E: Entry>(
     let read = |mut row: Row| {
         let entry = E::read(&mut row);
         if let Some(entry) = &entry {
-            review(entry, &mut row);
+            check_entry(entry, &mut row);
             let first = *first_rows.entry(entry.key()).or_insert(row.number);
             if first != row.number {
                 row.report(E::COLUMNS[0], format!("row {first} describes the same thing"));
@@ -146,10 +146,10 @@ fn read_entries<E: Entry>(
         problems.append(&mut row.problems);
         entry
     };
-    table.rows().filter_map(read).collect()
+    Row::all(&table).filter_map(read).collect()
 }
 
-fn review_weapon(weapon: &Weapon, row: &mut Row) {
+fn check_weapon(weapon: &Weapon, row: &mut Row) {
     let (name, sum_ms, excess_ms) = (&weapon.name, weapon.delays.sum_ms(), weapon.excess_ms());
     if excess_ms != 0 {
         let (gap_ms, way) = (excess_ms.abs(), if excess_ms > 0 { "more" } else { "less" });

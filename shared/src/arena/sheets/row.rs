@@ -2,8 +2,9 @@
 
 use csv::StringRecord;
 
-use super::table::{Table, places_of};
-use super::{Label, Problem};
+use super::label::Label;
+use super::problem::Problem;
+use super::table::{Table, column_indexes};
 use crate::arena::units::Millis;
 
 const MAX_QUOTED_CHARS: usize = 40;
@@ -21,7 +22,11 @@ pub(super) struct Row<'a> {
 }
 
 impl<'a> Row<'a> {
-    pub(super) fn new(table: &'a Table, number: u64, cells: &'a StringRecord) -> Self {
+    pub(super) fn all(table: &'a Table) -> impl Iterator<Item = Self> {
+        table.rows.iter().map(|(number, cells)| Self::new(table, *number, cells))
+    }
+
+    fn new(table: &'a Table, number: u64, cells: &'a StringRecord) -> Self {
         let mut row = Self { table, number, cells, problems: Vec::new() };
         if cells.iter().skip(table.header.len()).any(|cell| !cell.is_empty()) {
             let last = table.header.iter().next_back().unwrap_or_default();
@@ -43,24 +48,24 @@ impl<'a> Row<'a> {
         })
     }
 
-    pub(super) fn whole<T: TryFrom<i64, Error = String>>(&mut self, column: &str) -> Option<T> {
+    pub(super) fn integer<T: TryFrom<i64, Error = String>>(&mut self, column: &str) -> Option<T> {
         self.scaled(column, None, 0)
     }
 
     /// For a column that may be missing, or a cell that may be empty.
-    pub(super) fn whole_or<T: TryFrom<i64, Error = String>>(
+    pub(super) fn integer_or<T: TryFrom<i64, Error = String>>(
         &mut self,
         column: &str,
-        usual: i64,
+        default: i64,
     ) -> Option<T> {
-        self.scaled(column, T::try_from(usual).ok(), 0)
+        self.scaled(column, T::try_from(default).ok(), 0)
     }
 
     pub(super) fn seconds(&mut self, column: &str) -> Option<Millis> {
         self.scaled(column, None, 3)
     }
 
-    pub(super) fn seconds_or_none(&mut self, column: &str) -> Option<Millis> {
+    pub(super) fn seconds_or_zero(&mut self, column: &str) -> Option<Millis> {
         self.scaled(column, Some(Millis::NONE), 3)
     }
 
@@ -72,12 +77,12 @@ impl<'a> Row<'a> {
         })
     }
 
-    fn scaled<T>(&mut self, column: &str, usual: Option<T>, decimals: usize) -> Option<T>
+    fn scaled<T>(&mut self, column: &str, default: Option<T>, decimals: usize) -> Option<T>
     where
         T: TryFrom<i64, Error = String>,
     {
         let may_have_decimal_comma = self.table.separator != b',';
-        self.read(column, usual, |cell| {
+        self.read(column, default, |cell| {
             let cell = if column.ends_with("Rate") { cell.trim_end_matches('%') } else { cell };
             let number = number_of(cell, decimals, may_have_decimal_comma);
             T::try_from(number.map_err(|cause| format!("{} {cause}", quoted(cell)))?)
@@ -87,16 +92,16 @@ impl<'a> Row<'a> {
     fn read<T>(
         &mut self,
         column: &str,
-        usual: Option<T>,
+        default: Option<T>,
         parse: impl Fn(&str) -> Result<T, String>,
     ) -> Option<T> {
         let mut cells =
-            places_of(&self.table.header, column).map(|at| self.cells.get(at).unwrap_or_default());
+            column_indexes(&self.table.header, column).map(|at| self.cells.get(at).unwrap_or_default());
         let value = match cells.next().unwrap_or_default() {
             first if cells.any(|other| other != first) => {
                 Err("two columns have this name, and differ".into())
             }
-            "" => usual.ok_or_else(|| "the cell is empty".into()),
+            "" => default.ok_or_else(|| "the cell is empty".into()),
             cell => parse(cell),
         };
         drop(cells);

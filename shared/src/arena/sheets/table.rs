@@ -4,8 +4,7 @@ use std::io::Read;
 
 use csv::{ReaderBuilder, StringRecord, Trim};
 
-use super::Problem;
-use super::row::Row;
+use super::problem::Problem;
 
 const MAX_FILE_BYTES: u64 = 1 << 20;
 const SEPARATORS: [u8; 3] = *b"\t;,";
@@ -15,7 +14,7 @@ pub(super) struct Table {
     pub(super) sheet: &'static str,
     pub(super) separator: u8,
     pub(super) header: StringRecord,
-    rows: Vec<(u64, StringRecord)>,
+    pub(super) rows: Vec<(u64, StringRecord)>,
 }
 
 impl Table {
@@ -23,7 +22,7 @@ impl Table {
     pub(super) fn read(sheet: &'static str, columns: &[&str], file: impl Read) -> Result<Self, Vec<Problem>> {
         let text = text_of(file).map_err(|cause| vec![Problem::of_file(sheet, cause)])?;
         let named =
-            |cells: &StringRecord| columns.iter().filter(|name| place_of(cells, name).is_some()).count();
+            |cells: &StringRecord| columns.iter().filter(|name| column_index(cells, name).is_some()).count();
         let readings = SEPARATORS.into_iter().filter_map(|separator| {
             let mut rows = rows_of(&text, separator);
             let at = (0..rows.len()).rev().max_by_key(|at| named(&rows[*at].1))?;
@@ -39,7 +38,7 @@ impl Table {
                 format!("no row names the columns {}", columns.join(", ")),
             )]);
         };
-        let missing = columns.iter().filter(|name| place_of(&table.header, name).is_none());
+        let missing = columns.iter().filter(|name| column_index(&table.header, name).is_none());
         let mut problems: Vec<_> =
             missing.map(|name| Problem::of_cell(sheet, number, name, "the column is missing")).collect();
         // An open quote takes in the rest of the file, to its last line break.
@@ -52,18 +51,14 @@ impl Table {
         }
         if problems.is_empty() { Ok(table) } else { Err(problems) }
     }
-
-    pub(super) fn rows(&self) -> impl Iterator<Item = Row<'_>> {
-        self.rows.iter().map(|(number, cells)| Row::new(self, *number, cells))
-    }
 }
 
-pub(super) fn places_of<'a>(header: &'a StringRecord, column: &'a str) -> impl Iterator<Item = usize> {
+pub(super) fn column_indexes<'a>(header: &'a StringRecord, column: &'a str) -> impl Iterator<Item = usize> {
     header.iter().enumerate().filter(move |(_, name)| name.eq_ignore_ascii_case(column)).map(|(at, _)| at)
 }
 
-fn place_of(header: &StringRecord, column: &str) -> Option<usize> {
-    places_of(header, column).next()
+fn column_index(header: &StringRecord, column: &str) -> Option<usize> {
+    column_indexes(header, column).next()
 }
 
 fn text_of(file: impl Read) -> Result<String, String> {

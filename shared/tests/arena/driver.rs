@@ -35,25 +35,29 @@ pub(crate) fn report(files: &[(&str, impl AsRef<[u8]>)]) -> Report {
     Report::read(&paths_of(files), |path| open(files, path)).unwrap()
 }
 
-pub(crate) fn house(files: &[(&str, &str)]) -> Result<(Rules, Vec<String>), String> {
+pub(crate) fn read_sheets(files: &[(&str, &str)]) -> Result<(Rules, Vec<String>), String> {
     Fight::read_sheets(&paths_of(files), |path| open(files, path))
 }
 
-pub(crate) struct Bout {
+pub(crate) struct Driver {
     pub(crate) fight: Fight,
     pub(crate) now_ms: u64,
     pub(crate) events: Vec<FightEvent>,
     pub(crate) dice: Dice,
 }
 
-impl Bout {
+impl Driver {
     pub(crate) fn quiet(files: &[(&str, &str)]) -> Self {
         Self::quiet_with(files, json!({}), json!({}))
     }
 
-    pub(crate) fn quiet_with(files: &[(&str, &str)], wish: Value, setup: Value) -> Self {
-        let house = house(&[&QUIET, files].concat()).unwrap().0;
-        Self::new(Fight::furnish_rules(from_value(wish).unwrap(), Some(&house)).unwrap(), Seating::One, setup)
+    pub(crate) fn quiet_with(files: &[(&str, &str)], requested: Value, setup: Value) -> Self {
+        let server_rules = read_sheets(&[&QUIET, files].concat()).unwrap().0;
+        Self::new(
+            Fight::furnish_rules(from_value(requested).unwrap(), Some(&server_rules)).unwrap(),
+            Seating::One,
+            setup,
+        )
     }
 
     pub(crate) fn of_samples(seating: Seating, seed: u64) -> Self {
@@ -123,7 +127,7 @@ pub(crate) fn walk(x_mm: u32, y_mm: u32) -> Value {
     json!({ "type": "move", "x_mm": x_mm, "y_mm": y_mm })
 }
 
-/// The samples' are bash, guard, dash, frenzy, focus and footwork.
+/// The samples' skills are bash, guard, dash, frenzy, focus and footwork.
 pub(crate) fn cast(skill: u32) -> Value {
     json!({ "type": "cast", "skill": skill })
 }

@@ -1,11 +1,10 @@
 //! Making a fight's actors from the sheets.
 
 use super::actor::{Actor, Aim, Life, Motion, Role, Slot, Spot};
-use super::rules::chosen;
+use super::setup::{Setup, item_at};
 use super::sheets::{Label, Might, Sheets};
 use super::timing::{Delays, cooldown_ms};
 use super::units::{Millis, MovingSpeed, Percent};
-use super::{Rules, Setup};
 use crate::protocol::Refusal;
 use crate::room::Seat;
 
@@ -19,10 +18,9 @@ const NORMAL_MOTION_SPEED: i64 = 1_000;
 /// Mobs on the stage at once, besides one for each player.
 const EXTRA_MOBS: usize = 2;
 
-pub(super) fn hero(rules: &Rules, setup: &Setup, seat: Seat) -> Result<Actor, Refusal> {
-    let sheets = rules.sheets()?;
+pub(super) fn hero(sheets: &Sheets, skill_level: u8, setup: &Setup, seat: Seat) -> Result<Actor, Refusal> {
     let (weapon, charm) = (setup.weapon(sheets)?, setup.charm(sheets)?);
-    let character = chosen(&sheets.characters, setup.character, "character")?;
+    let character = item_at(&sheets.characters, setup.character, "character")?;
     let role = Role::Hero {
         rates: [character.rate, charm.map_or(Percent::NONE, |charm| charm.rate)],
         own_rates: charm.map_or([Percent::NONE; 2], |charm| [charm.before_rate, charm.after_rate]),
@@ -35,11 +33,10 @@ pub(super) fn hero(rules: &Rules, setup: &Setup, seat: Seat) -> Result<Actor, Re
     };
     let skills = sheets.skills.iter().map(|skill| {
         let cooldown = sheets.cooldowns.iter().find(|cooldown| cooldown.name == skill.name);
-        let cooldown_ms =
-            cooldown.map_or(0, |it| cooldown_ms(it.first_ms, it.by_level_ms, rules.skill_level));
+        let cooldown_ms = cooldown.map_or(0, |it| cooldown_ms(it.first_ms, it.by_level_ms, skill_level));
         Slot { skill: skill.clone(), cooldown_ms, ready_ms: 0, lasts_until_ms: 0 }
     });
-    let home_mm = *chosen(&HERO_HOMES_MM, seat, "seat")?;
+    let home_mm = *item_at(&HERO_HOMES_MM, seat, "seat")?;
     Ok(Actor {
         speed: charm.map_or(character.speed, |charm| character.speed.plus(charm.speed.into())),
         skills: skills.collect(),

@@ -5,7 +5,11 @@ use std::cmp::Reverse;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{BuildCommand, BuildEvent, BuildRules, MAX_BATCH, Piece, Site, SiteError, bot};
+use super::bot;
+use super::error::SiteError;
+use super::messages::{BuildCommand, BuildEvent, BuildRules, MAX_BATCH};
+use super::piece::Piece;
+use super::site::Site;
 use crate::Dice;
 use crate::game::{Actor, Check, Forfeit, Game, Lineup, Moment, Notice, Outcome};
 use crate::protocol::{Code, Refusal};
@@ -56,17 +60,17 @@ impl Building {
         self.builders.get_mut(usize::from(seat)).map(change);
     }
 
-    fn note_moves(&mut self, seat: Seat, count: usize, at_ms: u64) {
+    fn count_moves(&mut self, seat: Seat, count: usize, at_ms: u64) {
         self.edit(seat, |builder| {
             (builder.moves, builder.moved_at_ms) = (builder.moves.saturating_add(count), at_ms)
         });
     }
 
-    pub(super) fn event_of(&self, seat: Seat, command: &BuildCommand) -> Result<BuildEvent, Refusal> {
+    pub(super) fn event_for(&self, seat: Seat, command: &BuildCommand) -> Result<BuildEvent, Refusal> {
         self.builder(seat).ok_or_else(|| Refusal::new(Code::NOT_ALLOWED, "you have left this site"))?;
         match *command {
             BuildCommand::Place { ref pieces } => {
-                Ok(BuildEvent::Placed { seat, pieces: self.admit(pieces)? })
+                Ok(BuildEvent::Placed { seat, pieces: self.check_placement(pieces)? })
             }
             BuildCommand::Remove { id } if self.site.nodes.contains_key(&id) => {
                 Ok(BuildEvent::Removed { seat, id })
@@ -78,7 +82,7 @@ impl Building {
         }
     }
 
-    fn admit(&self, pieces: &[Piece]) -> Result<Vec<Piece>, Refusal> {
+    fn check_placement(&self, pieces: &[Piece]) -> Result<Vec<Piece>, Refusal> {
         if !(1..=MAX_BATCH).contains(&pieces.len()) {
             return Err(Refusal::out_of_range(format!("place 1 to {MAX_BATCH} pieces at a time")));
         }
@@ -88,14 +92,14 @@ impl Building {
         if pieces.iter().any(|piece| piece.at[1] < 0.0) {
             return Err(Refusal::out_of_range("a piece's centre cannot be under the ground"));
         }
-        let admitted = self.site.admit(pieces)?;
-        if admitted.is_empty() {
+        let accepted = self.site.new_pieces(pieces)?;
+        if accepted.is_empty() {
             return Err(Refusal::new(OCCUPIED, "such a piece stands there already"));
         }
-        if self.site.pieces().len() + admitted.len() > MAX_ROOM_PIECES {
+        if self.site.pieces().len() + accepted.len() > MAX_ROOM_PIECES {
             return Err(Refusal::new(SITE_FULL, format!("a room holds at most {MAX_ROOM_PIECES} pieces")));
         }
-        Ok(admitted)
+        Ok(accepted)
     }
 
     fn tick_due_at(&self, now_ms: u64) -> Option<BuildEvent> {
@@ -154,7 +158,7 @@ impl Game for Building {
         actor: Actor,
         command: &BuildCommand,
     ) -> Result<Vec<BuildEvent>, Refusal> {
-        Ok(vec![self.event_of(actor.seat, command)?])
+        Ok(vec![self.event_for(actor.seat, command)?])
     }
 
     fn forfeit(&self, _moment: Moment, seat: Seat, cause: Forfeit) -> Vec<BuildEvent> {
@@ -176,10 +180,10 @@ impl Game for Building {
     fn check(&self, at_ms: u64, event: &BuildEvent) -> Check {
         let replayed = match *event {
             BuildEvent::Placed { seat, ref pieces } => {
-                self.event_of(seat, &BuildCommand::Place { pieces: pieces.clone() })
+                self.event_for(seat, &BuildCommand::Place { pieces: pieces.clone() })
             }
-            BuildEvent::Removed { seat, id } => self.event_of(seat, &BuildCommand::Remove { id }),
-            BuildEvent::Done { seat, done } => self.event_of(seat, &BuildCommand::Done { done }),
+            BuildEvent::Removed { seat, id } => self.event_for(seat, &BuildCommand::Remove { id }),
+            BuildEvent::Done { seat, done } => self.event_for(seat, &BuildCommand::Done { done }),
             BuildEvent::Tick { physics, .. } if physics != Self::PHYSICS => {
                 return Check::OtherPhysics(physics);
             }
@@ -198,11 +202,11 @@ impl Game for Building {
         match *event {
             BuildEvent::Placed { seat, ref pieces } => {
                 let count = pieces.iter().filter_map(|piece| self.site.place(*piece).ok()).count();
-                self.note_moves(seat, count, at_ms);
+                self.count_moves(seat, count, at_ms);
             }
             BuildEvent::Removed { seat, id } => {
                 self.site.remove(id);
-                self.note_moves(seat, 1, at_ms);
+                self.count_moves(seat, 1, at_ms);
             }
             BuildEvent::Tick { physics, ref fallen, .. } => {
                 if physics == Self::PHYSICS {
@@ -221,9 +225,9 @@ impl Game for Building {
             BuildEvent::Out { seat, .. } => self.edit(seat, |builder| builder.out = true),
             BuildEvent::Unknown => {}
         }
-        let next_beat_ms = (at_ms - at_ms % TICK_MS).saturating_add(TICK_MS);
+        let next_tick_ms = (at_ms - at_ms % TICK_MS).saturating_add(TICK_MS);
         self.next_tick_at_ms =
-            (!self.site.is_settled()).then(|| self.next_tick_at_ms.unwrap_or(next_beat_ms));
+            (!self.site.is_settled()).then(|| self.next_tick_at_ms.unwrap_or(next_tick_ms));
     }
 
     /// Nobody is on a clock, so the others build on while someone is away.
@@ -253,7 +257,8 @@ impl Game for Building {
     }
 
     fn think(&self, seat: Seat, _level: Level, _dice: &mut Dice) -> Option<BuildCommand> {
-        Some(bot::command(self, seat, self.builder(seat)?.moves))
+        let is_allowed = |command: &BuildCommand| self.event_for(seat, command).is_ok();
+        Some(bot::command(&self.site, seat, self.builder(seat)?.moves, is_allowed))
     }
 }
 

@@ -1,0 +1,7 @@
+//! The limits of any site. A room sets lower ones of its own.
+
+pub(super) const MAX_COORDINATE_M: f64 = 100_000.0;
+pub(super) const MAX_PIECES: usize = 100_000;
+pub(super) const MAX_ROCKS: usize = 256;
+/// Bounds the pairs of parents that one piece has to try.
+pub(super) const MAX_TOUCHING: usize = 128;
