@@ -1,4 +1,4 @@
-//! A player, a mob or the boss. Times are on the fight's clock.
+//! An actor is a player's hero, a mob or the boss. All times here are on the fight's clock.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -7,6 +7,7 @@ use super::sheets::{Label, Might, Skill};
 use super::timing::{Delays, Timing};
 use super::units::{Millis, MovingSpeed, Pace, Percent};
 
+/// A player's hero, a mob or the boss.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[schemars(rename = "Fighter")]
 pub(super) struct Actor {
@@ -22,7 +23,8 @@ pub(super) struct Actor {
     pub(super) hit_points: i64,
     pub(super) aim: Aim,
     pub(super) motion: Motion,
-    /// For each motion in order: µs of animation in a ms. It affects drawing only.
+    /// For each motion in order, the microseconds of animation that play in one millisecond. It affects
+    /// drawing only.
     pub(super) motion_speeds: [i64; 4],
     pub(super) animation_us: i64,
     pub(super) swing: Option<Swing>,
@@ -32,26 +34,21 @@ pub(super) struct Actor {
     pub(super) damage_dealt: i64,
 }
 
+/// Which kind of actor this is, with the values that only that kind has.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "type", rename_all = "kebab-case")]
 pub(super) enum Role {
-    /// `rates` are the character's and the charm's, and `own_rates` the charm's for each delay.
-    Hero {
-        rates: [Percent; 2],
-        own_rates: [Percent; 2],
-    },
-    Mob {
-        pace: Pace,
-        carry: u16,
-        regen_ms: Millis,
-    },
-    /// Its blow strikes everyone in reach.
-    Boss {
-        pace: Pace,
-        carry: u16,
-    },
+    /// A player's actor. `rates` are the character's and the charm's, which shorten both delays of an attack.
+    /// `own_rates` are the charm's rates for the wind-up and for the recovery.
+    Hero { rates: [Percent; 2], own_rates: [Percent; 2] },
+    /// An ordinary foe, which returns about `regen_ms` after it falls. `carry` is the fraction of a
+    /// millisecond that its last attack left over.
+    Mob { pace: Pace, carry: u16, regen_ms: Millis },
+    /// The last foe, whose blow strikes every player in reach.
+    Boss { pace: Pace, carry: u16 },
 }
 
+/// Whether an actor is on the stage, and if not, whether it will return.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "type", rename_all = "kebab-case")]
 pub(super) enum Life {
@@ -60,14 +57,15 @@ pub(super) enum Life {
     Fallen {
         at_ms: i64,
     },
+    /// It is down, and comes back at `at_ms`.
     Returning {
         at_ms: i64,
     },
-    /// The boss before its time, a mob after it, or a player who is out.
+    /// The boss before it is summoned, a mob that fell after that, or a player who is out.
     Absent,
 }
 
-/// What an actor does whenever it is free.
+/// An actor's standing order: what it does whenever it is free to act.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "type", rename_all = "kebab-case")]
 pub(super) enum Aim {
@@ -75,12 +73,13 @@ pub(super) enum Aim {
     Move {
         to: Spot,
     },
-    /// The nearest foe, unless `target` is up.
+    /// Attacks `target` while that actor is up, and otherwise the nearest foe.
     Attack {
         target: Option<u8>,
     },
 }
 
+/// The animation that an actor is drawn with.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub(super) enum Motion {
     #[serde(rename = "01_idle")]
@@ -103,6 +102,7 @@ pub(super) struct Swing {
     pub(super) blow: Blow,
 }
 
+/// Whether an attack's blow is still to come, has hit or has missed.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub(super) enum Blow {
@@ -111,10 +111,11 @@ pub(super) enum Blow {
     Missed,
 }
 
+/// The last blow that an actor took, which is kept for drawing.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub(super) struct Wound {
     pub(super) at_ms: i64,
-    /// None if it was blocked.
+    /// The hit points that it cost, or nothing if it was blocked.
     pub(super) damage: Option<i64>,
 }
 
@@ -127,7 +128,7 @@ pub(super) struct Slot {
     pub(super) lasts_until_ms: i64,
 }
 
-/// From the stage's top left corner.
+/// A position, in micrometres from the stage's top left corner.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub(super) struct Spot {
     pub(super) x_um: i32,
@@ -176,7 +177,8 @@ impl Actor {
         (until_ms - now_ms).max(0)
     }
 
-    /// Uses up the fraction of a ms that a mob's last attack left.
+    /// Times the attack that starts now. For a mob, this uses up the fraction of a millisecond that its last
+    /// attack left over.
     pub(super) fn next_timing(&mut self, now_ms: i64) -> Timing {
         match &mut self.role {
             Role::Hero { rates, own_rates } => {
@@ -189,7 +191,7 @@ impl Actor {
         }
     }
 
-    /// One ms of the way.
+    /// Moves as far towards `to` as the actor gets in one millisecond.
     pub(super) fn step_towards(&mut self, to: Spot, now_ms: i64) {
         let speed = active_skills(&self.skills, now_ms).fold(self.speed, |sum, skill| sum.plus(skill.speed));
         self.spot = self.spot.towards(to, speed.um_per_ms());

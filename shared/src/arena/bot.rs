@@ -1,12 +1,12 @@
-//! A simple player: it attacks the nearest foe, and casts whatever is ready once it is in a fight.
+//! The arena's bot. It attacks the nearest foe, and during an attack it casts any skill that is ready.
 
 use super::actor::{Actor, Aim};
 use super::messages::FightCommand;
 
-/// Between casts of a skill that has no cooldown to speak of.
+/// The bot waits at least this long between two casts of a skill, however short its cooldown is.
 const PAUSE_MS: i64 = 1_000;
 
-/// The next command, and the time on the fight's clock since when it has been due.
+/// Gives the bot's next command, and the time on the fight's clock at which it became due.
 pub(super) fn next_command(hero: &Actor, now_ms: i64) -> Option<(FightCommand, i64)> {
     if !matches!(hero.aim, Aim::Attack { .. }) {
         return Some((FightCommand::Attack { target: None }, 0));

@@ -1,4 +1,4 @@
-//! The arena as a room sees it.
+//! The arena as a [`Game`]: it turns commands into events, and checks and applies those events.
 
 use std::cmp::Reverse;
 use std::io::{self, Read};
@@ -23,19 +23,23 @@ use crate::room::{Level, Seat, Seating};
 const TICK_MS: i64 = 1_000;
 const ROOTED: Code = Code::new("rooted");
 
+/// One match of the arena, which is also the snapshot that clients get. It is played through the methods of
+/// [`Game`].
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Fight {
     seating: Seating,
     stage: Stage,
-    /// The room time at which the stage stood so.
+    /// The room time up to which the stage has been simulated.
     as_of_ms: u64,
-    /// How long after that the next tick is due.
+    /// How long after `as_of_ms` the next tick is due.
     tick_in_ms: u64,
+    /// Whether the fight's clock stands still because the room waits for a player who is away.
     is_held: bool,
 }
 
 impl Fight {
-    /// How it will stand at that room time if no event comes first. For drawing.
+    /// Gives the fight as it will stand at the room time `at_ms` if no event comes first. A client uses it to
+    /// draw the frames between events.
     pub fn predict(&self, at_ms: u64) -> Self {
         Self { stage: self.stage_at(at_ms), as_of_ms: at_ms.max(self.as_of_ms), ..self.clone() }
     }
@@ -47,7 +51,8 @@ impl Fight {
         stage
     }
 
-    /// The stage at that moment, and the respawns that were drawn for it. No seed outlives the draw.
+    /// Gives the stage at that moment, and a random shift for each fallen mob's respawn. No seed is kept, so
+    /// a client cannot foresee the next draw.
     fn draw_respawns(&self, moment: Moment) -> (Stage, Vec<i16>) {
         let (stage, mut dice) = (self.stage_at(moment.now_ms), moment.dice());
         let shift_ms = |_| dice.below(2 * RESPAWN_SPREAD_MS as u32 + 1) as i16 - RESPAWN_SPREAD_MS;
@@ -122,7 +127,8 @@ impl Action {
         }
     }
 
-    /// A action that comes after the end is dropped, and the event tells of the end.
+    /// Applies the action and gives the event that announces it. If the fight has ended by then, the action
+    /// is dropped and the event is a tick that announces the end.
     fn into_event(self, mut stage: Stage, respawn_shifts_ms: Vec<i16>) -> FightEvent {
         let action = if stage.ending.is_some() { Self::Wait } else { self };
         action.apply_to(&mut stage, &respawn_shifts_ms);
@@ -146,7 +152,7 @@ impl Action {
 impl Game for Fight {
     const KIND: &'static str = "arena";
     const PHYSICS: u32 = 1;
-    /// More than four players can send in a whole fight, so that no flood ends one early.
+    /// This is more than four players can send in a whole fight, so a flood of commands cannot end one early.
     const MAX_EVENTS: u64 = 65_000;
     const HAS_AI: bool = true;
 
@@ -270,7 +276,7 @@ impl Game for Fight {
         (self.as_of_ms, self.tick_in_ms) = (at_ms, (stage.next_tick_ms(TICK_MS) - stage.now_ms) as u64);
     }
 
-    /// The fight goes on from its last event, so that the time since costs nobody.
+    /// The fight resumes from its last event, so the time since then does not count against anyone.
     fn notice(&mut self, at_ms: u64, notice: Notice) {
         self.as_of_ms = at_ms;
         match notice {

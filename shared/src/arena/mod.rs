@@ -1,4 +1,7 @@
 //! The arena: one to four players fight mobs and then a boss, on a timeline of milliseconds.
+//!
+//! [`Fight`] is the game that a room holds. Its weapons, skills and foes come from *sheets*, which are CSV
+//! files that a designer writes, and [`Report`] says what is wrong with them.
 
 mod actor;
 mod bot;

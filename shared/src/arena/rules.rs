@@ -16,13 +16,17 @@ use crate::room::Seat;
 const MAX_KILLS: u8 = 50;
 const MAX_SKILL_LEVEL: u8 = 10;
 
+/// The options of an arena room, and the sheets that its fights are made from. Options other than the
+/// defaults are set by deserialising, as from `{"kills":3,"skill_level":2}`.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Rules {
     /// How many mobs must fall, for each player, before the boss comes.
     pub(super) kills: u8,
+    /// The level of every player's skills, from 1 to 10. It changes their cooldowns.
     pub(super) skill_level: u8,
-    /// The server fills this in when the room is made. A client leaves it out.
+    /// The weapons, skills and foes. The server fills this in when the room is made, and a client leaves it
+    /// out.
     pub(super) sheets: Option<Arc<Sheets>>,
 }
 
@@ -33,7 +37,8 @@ impl Default for Rules {
 }
 
 impl Rules {
-    /// A player's attack with that setup, while no skill is in force.
+    /// Gives the timing of a player's attack with that setup, before any skill is cast. It fails if the rules
+    /// hold no sheets, or if the setup names something that cannot be equipped.
     pub fn timing(&self, setup: &Setup) -> Result<Timing, Refusal> {
         Ok(self.hero(setup, 0)?.next_timing(0))
     }

@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 use super::sheets::{Charm, Sheets, Weapon};
 use crate::protocol::{Code, Refusal};
 
-/// Places in the room's sheets, from 0.
+/// A player's choice of character, weapon and charm. Each is an index into that list of the room's sheets,
+/// counted from 0.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Setup {
@@ -30,6 +31,7 @@ impl Setup {
     }
 }
 
+/// Looks up an index that a client sent. `what` names the kind of item in the refusal.
 pub(super) fn item_at<'a, T>(list: &'a [T], index: u8, what: &str) -> Result<&'a T, Refusal> {
     list.get(usize::from(index)).ok_or_else(|| {
         Refusal::out_of_range(format!("there is no {what} {index}: there are {}, from 0", list.len()))

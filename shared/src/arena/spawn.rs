@@ -1,4 +1,4 @@
-//! Making a fight's actors from the sheets.
+//! Creates a fight's heroes, mobs and boss from the sheets.
 
 use super::actor::{Actor, Aim, Life, Motion, Role, Slot, Spot};
 use super::setup::{Setup, item_at};
@@ -12,10 +12,10 @@ const HERO_HOMES_MM: [(u16, u16); 4] = [(6_000, 7_000), (8_000, 7_000), (5_000, 
 const MOB_HOMES_MM: [(u16, u16); HERO_HOMES_MM.len() + EXTRA_MOBS] =
     [(1_500, 1_800), (12_500, 1_800), (7_000, 1_500), (1_000, 9_500), (13_000, 9_500), (1_000, 5_500)];
 const BOSS_HOME_MM: (u16, u16) = (7_000, 2_500);
-/// In the order of [`Motion`].
+/// The motions' names in the sheets, in the order of [`Motion`].
 const MOTIONS: [&str; 4] = ["01_idle", "02_attack", "04_walk", "05_run"];
 const NORMAL_MOTION_SPEED: i64 = 1_000;
-/// Mobs on the stage at once, besides one for each player.
+/// The stage holds one mob for each player, and this many more.
 const EXTRA_MOBS: usize = 2;
 
 pub(super) fn hero(sheets: &Sheets, skill_level: u8, setup: &Setup, seat: Seat) -> Result<Actor, Refusal> {
@@ -45,7 +45,7 @@ pub(super) fn hero(sheets: &Sheets, skill_level: u8, setup: &Setup, seat: Seat) 
     })
 }
 
-/// The mobs, and last the boss, which is not yet on the stage.
+/// Makes the mobs and then the boss, which stays off the stage until it is summoned.
 pub(super) fn foes(sheets: &Sheets, hero_count: usize) -> impl Iterator<Item = Actor> {
     let places = sheets.spawns.iter().cycle().zip(MOB_HOMES_MM).take(hero_count + EXTRA_MOBS);
     let mobs = places.zip(sheets.mobs.iter().cycle()).map(|((spawn, home_mm), next)| {

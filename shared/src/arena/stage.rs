@@ -1,4 +1,5 @@
-//! The fight itself, a millisecond at a time, so that where it is cut into events changes nothing.
+//! The simulation of a fight. It steps one millisecond at a time, so the result does not depend on when
+//! events interrupt it.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -16,14 +17,15 @@ const BOSS_ENTRY_MS: i64 = 2_000;
 /// A respawn comes up to this much sooner or later than its sheet says.
 pub(super) const RESPAWN_SPREAD_MS: i16 = 1_000;
 
+/// Everything that is simulated in a fight: its clock and its actors.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub(super) struct Stage {
     pub(super) now_ms: i64,
     ends_ms: i64,
     size_mm: [u16; 2],
-    /// The players in seat order, the mobs, and the boss.
+    /// The heroes in seat order, then the mobs, and last the boss.
     pub(super) actors: Vec<Actor>,
-    /// Until the boss comes.
+    /// How many more mobs must fall before the boss comes.
     kills_left: u32,
     pub(super) ending: Option<Ending>,
 }
@@ -44,7 +46,8 @@ impl Stage {
         }
     }
 
-    /// When the server must next speak: at the end, at a fall that needs a draw, or after `longest_ms`.
+    /// Gives the time of the server's next tick: the end of the fight, the fall of a mob whose respawn must
+    /// be drawn, or `longest_ms` from now, whichever comes first.
     pub(super) fn next_tick_ms(&self, longest_ms: i64) -> i64 {
         let mut ahead = self.clone();
         while ahead.now_ms < self.now_ms + longest_ms && ahead.ending.is_none() && ahead.fallen_count() == 0 {
@@ -57,7 +60,7 @@ impl Stage {
         self.actors.iter().filter(|actor| matches!(actor.life, Life::Fallen { .. })).count()
     }
 
-    /// Takes one shift for each fallen mob.
+    /// Schedules the return of each fallen mob. `shifts_ms` holds one shift for each, in the actors' order.
     pub(super) fn set_respawns(&mut self, shifts_ms: &[i16]) {
         let mut shifts_ms = shifts_ms.iter();
         for actor in &mut self.actors {
@@ -186,7 +189,7 @@ impl Stage {
         }
     }
 
-    /// Strikes one foe, or else all, if in reach. Says whether any was.
+    /// Strikes the foe `only`, or every foe if that is `None`, and says whether any was in reach.
     fn strike(
         &mut self,
         by: usize,
@@ -206,7 +209,7 @@ impl Stage {
         has_hit
     }
 
-    /// Gives the hit points that it cost.
+    /// Gives the hit points that the actor lost, which are none if it blocked.
     fn deal_damage(&mut self, at: usize, damage: Points, stun: Millis) -> i64 {
         let (actor, now_ms) = (&mut self.actors[at], self.now_ms);
         let damage = (actor.blocks_until_ms <= now_ms).then_some(damage.get().min(actor.hit_points));
@@ -241,7 +244,7 @@ impl Stage {
         }
     }
 
-    /// The mobs that stand fight on, but none returns.
+    /// Schedules the boss's entry. The mobs that are standing fight on, but no mob returns any more.
     fn summon_boss(&mut self) {
         for actor in &mut self.actors {
             match actor.role {

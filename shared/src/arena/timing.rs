@@ -1,18 +1,21 @@
-//! When a blow lands, and when its actor is free again.
+//! Works out when an attack's blow lands, and when its actor is free again.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::units::{BASE_PACE, Millis, MillisPerLevel, Pace, Percent};
 
-/// One attack, counted from its start.
+/// When the two moments of an attack come, counted from its start.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Timing {
+    /// The milliseconds until the blow lands.
     pub hit_ms: i64,
+    /// The milliseconds until the attacker is free to move or attack again.
     pub cycle_ms: i64,
 }
 
+/// The wind-up before a blow and the recovery after it, as a sheet gives them.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub(super) struct Delays {
     pub(super) before_ms: Millis,
@@ -24,7 +27,8 @@ impl Delays {
         self.before_ms.get() + self.after_ms.get()
     }
 
-    /// A player's attack. `rates` add up and shorten both delays; then each has a rate of its own.
+    /// Times a player's attack. The `rates` add up and shorten both delays, and then `own` shortens each
+    /// delay by a rate of its own.
     pub(super) fn player_timing(self, rates: impl Iterator<Item = Percent>, own: [Percent; 2]) -> Timing {
         let left = (100 - rates.map(Percent::get).sum::<i64>()).max(0);
         let shorten = |delay: Millis, own: Percent| {
@@ -34,13 +38,14 @@ impl Delays {
         Timing { hit_ms, cycle_ms: hit_ms + shorten(self.after_ms, own[1]) }
     }
 
-    /// A mob's attack, to the nearest ms.
+    /// Times a mob's attack to the nearest millisecond, for a report.
     pub(super) fn mob_timing(self, pace: Pace) -> Timing {
         let scale = |ms: i64| divide_rounded(ms * BASE_PACE, pace.get());
         Timing { hit_ms: scale(self.before_ms.get()), cycle_ms: scale(self.sum_ms()) }
     }
 
-    /// A mob's next attack. `carry` is the fraction of a ms that the last left over, in parts of `pace`.
+    /// Times a mob's next attack in a fight. `carry` is the fraction of a millisecond that its last attack
+    /// left over, in units of 1 / `pace` ms, and it keeps a long fight from drifting.
     pub(super) fn next_mob_timing(self, pace: Pace, carry: &mut u16) -> Timing {
         let [hit, cycle] = [self.before_ms.get(), self.sum_ms()].map(|ms| ms * BASE_PACE + i64::from(*carry));
         *carry = (cycle % pace.get()) as u16;

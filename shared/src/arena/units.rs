@@ -30,7 +30,7 @@ macro_rules! units {
 }
 
 units! {
-    /// A length of time. Seconds become this on import.
+    /// A length of time in milliseconds. Columns in seconds are converted to it on import.
     Millis: 0..=3_600_000 " ms";
     /// What a level adds to a cooldown, in ms.
     MillisPerLevel: -3_600_000..=3_600_000 " ms";
@@ -40,7 +40,7 @@ units! {
     PaceBonus: -99..=9_900 "";
     /// How much a delay is shortened.
     Percent: -100..=100 " %";
-    /// A player's base is 200, and a mob's 100.
+    /// How fast an actor moves, in units of 2 cm/s. A player's base is 200, and a mob's is 100.
     MovingSpeed: 0..=2_000 "";
     /// What a charm adds to a moving speed.
     CharmSpeed: 20..=80 "";
@@ -48,8 +48,9 @@ units! {
     MotionSpeed: 1..=10_000 "";
     /// Hit points, or damage.
     Points: 0..=1_000_000 "";
+    /// A distance on the stage, such as the reach of a blow.
     Millimetres: 0..=20_000 " mm";
-    /// 1 is common, 2 rare, 3 heroic and 4 legendary.
+    /// A weapon's rarity: 1 is common, 2 rare, 3 heroic and 4 legendary.
     Grade: 0..=1_000 "";
 }
 
@@ -75,7 +76,7 @@ impl MovingSpeed {
         Self((self.0 + more.0).min(2_000))
     }
 
-    /// A player's base is 4 m/s, and a mob's 2.
+    /// A player's base speed of 200 comes to 4 m/s, and a mob's 100 to 2 m/s.
     pub(super) fn um_per_ms(self) -> i64 {
         20 * self.get()
     }

@@ -8,18 +8,24 @@ use super::piece::{Piece, Rock};
 use super::site::Site;
 use super::verdict::Verdict;
 
+/// A design that is saved as JSON, to be tested offline or loaded into a room.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Blueprint {
+    /// The rocks that the design leans on. A file may leave them out.
     #[serde(default)]
     pub rocks: Vec<Rock>,
-    /// In the order of placing.
+    /// The pieces, in the order in which they are placed. The order matters, because a piece falls if what
+    /// should hold it is not there yet.
     pub pieces: Vec<Piece>,
 }
 
 impl Blueprint {
-    /// Places the pieces in order, letting the site settle after each. A piece's id is its index.
+    /// Places the pieces in order, lets the site settle after each, and gives one verdict for each piece. A
+    /// piece's id is its index in [`Blueprint::pieces`].
+    ///
+    /// It fails if a rock or a piece is beyond the limits of a site. A piece that falls is not an error.
     pub fn verdicts(&self) -> Result<Vec<Verdict>, SiteError> {
         if self.pieces.len() > MAX_PIECES {
             return Err(SiteError::TooManyPieces);

@@ -1,4 +1,4 @@
-//! A simple builder: a hut on its seat's own plot, and a mast that it then pulls down.
+//! The building game's bot. It builds a hut and a mast on its seat's own plot, and then pulls the mast down.
 
 use super::messages::BuildCommand;
 use super::piece::Piece;
@@ -21,7 +21,8 @@ const HUT: [(&str, [f64; 3], f64); 10] = [
     ("thatch-roof-45", [1.0, 4.0, 0.0], 180.0),
 ];
 
-/// `moves` is how many the seat has made. A step that someone else has got in the way of is skipped.
+/// Gives the next step of the plan for a seat that has made `moves` moves. A step that is not allowed,
+/// because someone else has got in its way, is skipped.
 pub(super) fn command(
     site: &Site,
     seat: Seat,

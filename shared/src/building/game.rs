@@ -1,4 +1,4 @@
-//! A site in a room.
+//! The building game as a [`Game`]: it turns commands into events, and checks and applies those events.
 
 use std::cmp::Reverse;
 
@@ -15,26 +15,27 @@ use crate::game::{Actor, Check, Forfeit, Game, Lineup, Moment, Notice, Outcome};
 use crate::protocol::{Code, Refusal};
 use crate::room::{Level, Seat, Seating};
 
-/// Fewer than a site can hold, because the whole site is in every snapshot.
+/// The most pieces that may stand in a room. It is fewer than a [`Site`] can hold, because every snapshot
+/// carries them all.
 pub const MAX_ROOM_PIECES: usize = 2_000;
 /// How far from the origin a piece's centre may be, along each axis.
 const ROOM_REACH_M: f64 = 100.0;
 const TICK_MS: u64 = 500;
-/// Between a bot's commands. People are not held to it.
+/// How long the bot waits between its commands. People do not have to wait.
 const BOT_PAUSE_MS: u64 = 200;
 
 const OCCUPIED: Code = Code::new("occupied");
 const NO_SUCH_PIECE: Code = Code::new("no-such-piece");
 const SITE_FULL: Code = Code::new("site-full");
 
-/// One match of the building game. Nobody wins it.
+/// One match of the building game, which is also the snapshot that clients get. Nobody wins it.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Building {
     site: Site,
     seating: Seating,
-    /// In seat order.
+    /// What each player has done so far, in seat order.
     builders: Vec<Builder>,
-    /// None while the site is settled.
+    /// The room time of the next tick, or nothing while the site is settled.
     next_tick_at_ms: Option<u64>,
 }
 
@@ -48,6 +49,7 @@ struct Builder {
 }
 
 impl Building {
+    /// Gives the site as it stands now, for drawing it or asking what holds a piece.
     pub fn site(&self) -> &Site {
         &self.site
     }
@@ -215,7 +217,7 @@ impl Game for Building {
                 for id in fallen {
                     self.site.remove(*id);
                 }
-                // What fell under other rules is taken as it was stored, and these rules add nothing to it.
+                // A tick from another physics version is taken as stored, so nothing more may fall from it.
                 if physics != Self::PHYSICS {
                     self.site.unsettled.clear();
                 }
@@ -242,7 +244,7 @@ impl Game for Building {
         self.builder(seat).is_some()
     }
 
-    /// The busiest side comes first.
+    /// The side that placed and removed the most pieces comes first.
     fn outcome(&self) -> Outcome {
         let builders =
             |side| self.seating.seats_of(side).filter_map(|seat| self.builders.get(usize::from(seat)));
@@ -262,7 +264,8 @@ impl Game for Building {
     }
 }
 
-/// An empty object, which can gain fields.
+/// The building game's setup and signal, in which there is nothing to choose. It travels as `{}`, so that a
+/// later release can add fields.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct NoChoices {}

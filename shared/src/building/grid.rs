@@ -34,7 +34,7 @@ impl Grid {
 }
 
 fn cells(shape: &Shape) -> impl Iterator<Item = Cell> {
-    // Shifted, so that the whole metres on which pieces meet are not the borders of cells.
+    // Pieces meet on whole metres, so the cells are shifted by half a metre to keep joints off their borders.
     let [low, high] =
         shape.bounds().map(|corner| corner.map(|metres| ((metres + 0.5) / CELL_M).floor() as i32));
     let span = move |axis: usize| low[axis]..=high[axis];

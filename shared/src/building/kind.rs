@@ -8,30 +8,34 @@ use serde::{Deserialize, Serialize};
 use super::catalogue::{CATALOGUE, Material};
 use super::error::SiteError;
 
-/// A kind of piece, such as `wood-pole-2`.
+/// A kind of piece, which fixes its material and its shape. It is written as its name, such as `wood-pole-2`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(try_from = "String", into = "String")]
 pub struct Kind(usize);
 
 impl Kind {
+    /// Lists every kind that can be built, in the order of the catalogue.
     pub fn all() -> impl Iterator<Item = Self> {
         (0..CATALOGUE.len()).map(Self)
     }
 
+    /// Gives the name by which messages and blueprints refer to this kind. `parse` turns it back.
     pub fn name(self) -> &'static str {
         CATALOGUE[self.0].0
     }
 
+    /// Gives what this kind is made of, and so how much support it holds and loses.
     pub fn material(self) -> Material {
         CATALOGUE[self.0].1
     }
 
-    /// Along x, y and z, before the slope and the yaw. A pole has no thickness.
+    /// Gives the size in metres along x, y and z, before the slope and the yaw turn it. A wooden pole or wall
+    /// has no thickness, so those sides are 0.
     pub fn size_m(self) -> [f64; 3] {
         CATALOGUE[self.0].2
     }
 
-    /// How steeply its length rises toward +x.
+    /// Gives the angle in degrees at which the piece's length rises toward +x. It is 0 for most kinds.
     pub fn slope_deg(self) -> f64 {
         CATALOGUE[self.0].3
     }

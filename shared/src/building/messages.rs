@@ -8,18 +8,21 @@ use crate::Digest;
 use crate::game::Forfeit;
 use crate::room::Seat;
 
-/// This many pieces fit one message, however long their numbers.
+/// The most pieces that one `place` command may hold. This many fit in a message, however long their numbers
+/// are.
 pub const MAX_BATCH: usize = 24;
 
+/// The options of a building room.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 #[non_exhaustive]
 pub struct BuildRules {
+    /// The rocks that the site starts with, which stay for the whole match.
     pub rocks: Vec<Rock>,
 }
 
 impl Default for BuildRules {
-    /// Two crags, with a gap that wood alone cannot span from one side.
+    /// The default site has two rocks, with a gap that wood alone cannot span from one side.
     fn default() -> Self {
         let rocks = vec![
             Rock::new([-13.0, 0.0, -14.0], [-7.0, 6.0, -8.0]),
@@ -29,39 +32,78 @@ impl Default for BuildRules {
     }
 }
 
+/// What a player asks to do on the site.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "type", rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum BuildCommand {
-    /// Pieces that stand there already are left out.
+    /// Adds pieces to the site. Any that stand there already are left out, and the command is refused with
+    /// `occupied` if none is new.
     Place {
+        /// From 1 to 24 pieces, in the order of placing. Each centre must be within 100 m of 0 along every
+        /// axis, and not under the ground.
         pieces: Vec<Piece>,
     },
+    /// Takes a piece away, whoever placed it.
     Remove {
+        /// The piece to take away. If it is not standing, the command is refused with `no-such-piece`.
         id: PieceId,
     },
-    /// The match ends when everyone is done and the site has settled.
+    /// Says whether the player has finished. The match ends when everyone is done and the site has settled.
     Done {
+        /// True to finish, or false to take that back and build on.
         done: bool,
     },
 }
 
+/// Something that the server says has happened on the site.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "type", rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum BuildEvent {
-    /// The pieces take the site's next ids.
+    /// A player added pieces to the site.
     #[non_exhaustive]
-    Placed { seat: Seat, pieces: Vec<Piece> },
+    Placed {
+        /// The seat of the player who placed them.
+        seat: Seat,
+        /// The pieces that were not there already. They take the site's next ids, in this order.
+        pieces: Vec<Piece>,
+    },
+    /// A player took a piece away.
     #[non_exhaustive]
-    Removed { seat: Seat, id: PieceId },
-    /// `digest` covers every support that the tick changed.
+    Removed {
+        /// The seat of the player who removed it, who need not be the one who placed it.
+        seat: Seat,
+        /// The piece that is gone.
+        id: PieceId,
+    },
+    /// The site took one step of settling. Ticks come on each half second until it is at rest.
     #[non_exhaustive]
-    Tick { physics: u32, fallen: Vec<PieceId>, digest: Digest },
+    Tick {
+        /// The physics version that the server worked the tick out with.
+        physics: u32,
+        /// The pieces that fell in this tick, oldest first.
+        fallen: Vec<PieceId>,
+        /// A fingerprint of every support that the tick changed, for a client to compare with its own.
+        digest: Digest,
+    },
+    /// A player said that they have finished, or took that back.
     #[non_exhaustive]
-    Done { seat: Seat, done: bool },
+    Done {
+        /// The seat of the player who said so.
+        seat: Seat,
+        /// Whether the player now counts as finished.
+        done: bool,
+    },
+    /// A player resigned or forfeited. Their pieces stay.
     #[non_exhaustive]
-    Out { seat: Seat, cause: Forfeit },
+    Out {
+        /// The seat of the player who is out.
+        seat: Seat,
+        /// Whether the player resigned, stayed away or was removed.
+        cause: Forfeit,
+    },
+    /// An event from a later release, which this one ignores.
     #[serde(other)]
     #[schemars(skip)]
     Unknown,

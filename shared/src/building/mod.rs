@@ -1,4 +1,7 @@
-//! The building game: a shared site on which every piece needs support. Metres; y is up.
+//! The building game: a shared site on which every piece needs support. Lengths are in metres, and y is up.
+//!
+//! [`Building`] is the game that a room holds. [`Site`] is the simulation under it, and a [`Blueprint`]
+//! tests a design without a room.
 
 mod blueprint;
 mod bot;

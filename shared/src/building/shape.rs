@@ -1,10 +1,10 @@
-//! Geometry. Every shape is a turned box: a rectangle has one side of no length, and a segment two.
+//! Geometry. Every shape is a rotated box: a wall is a box with one side of length 0, and a pole has two.
 
 use std::f64::consts::PI;
 
 pub(super) type Point = [f64; 3];
 
-/// Far above rounding, and far below anything that a builder means.
+/// A tolerance that is far larger than any rounding error, and far smaller than any gap that a builder means.
 pub(super) const ROUNDING_M: f64 = 1e-9;
 const TOUCH_M: f64 = 0.05 + ROUNDING_M;
 const SAME_PLACE_M: f64 = 0.01;
@@ -15,7 +15,7 @@ pub(super) struct Shape {
     pub(super) centre: Point,
     axes: [Point; 3],
     half_m: [f64; 3],
-    /// Half the size of the upright box around it.
+    /// Half the size of its bounding box, which is square to the axes.
     extent_m: [f64; 3],
 }
 
@@ -38,7 +38,7 @@ impl Shape {
         self.centre[1] - self.extent_m[1] <= TOUCH_M
     }
 
-    /// Of two convex solids, the nearest points always include one on an edge.
+    /// Only edges need testing, because the nearest points of two boxes always include one on an edge.
     pub(super) fn touches(&self, other: &Self) -> bool {
         let gap = minus(self.centre, other.centre);
         AXES.iter().all(|&axis| gap[axis].abs() <= self.extent_m[axis] + other.extent_m[axis] + TOUCH_M)
@@ -76,8 +76,8 @@ impl Shape {
         })
     }
 
-    /// In its own axes. Between the places where the segment crosses the planes of the faces, the
-    /// squared distance is one parabola.
+    /// The segment is given in this box's local axes. It is cut wherever it crosses the plane of a face, and
+    /// on each part the squared distance is a parabola, whose lowest point is tested.
     fn touches_segment(&self, from: Point, span: Point) -> bool {
         let excess_at = |share: f64| {
             let point = AXES.map(|axis| from[axis] + share * span[axis]);
@@ -141,7 +141,8 @@ mod tests {
     use crate::Dice;
     use crate::building::kind::Kind;
 
-    /// Projecting back and forth closes in on the nearest points, by a way that knows nothing of edges.
+    /// Projecting back and forth converges on the nearest points without using edges, so it is an independent
+    /// check.
     #[test]
     fn touching_agrees_with_alternating_projection() {
         let (mut dice, kinds, mut touching) = (Dice::new(1), Kind::all().collect::<Vec<_>>(), 0);

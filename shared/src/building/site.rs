@@ -13,6 +13,8 @@ use super::shape::Shape;
 use super::support::Contact;
 use super::verdict::Hold;
 
+/// The ground, its rocks and the pieces that stand on them. After placing or removing a piece, call
+/// [`Site::tick`] or [`Site::settle`] to update the supports and let pieces fall.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(try_from = "StoredSite", into = "StoredSite")]
 pub struct Site {
@@ -24,18 +26,21 @@ pub struct Site {
     grid: Grid,
 }
 
+/// A standing piece, with its support and what it touches.
 #[derive(Debug, Clone, PartialEq)]
 pub(super) struct Node {
     pub(super) piece: Piece,
     pub(super) support: f64,
     /// The ground or a rock, if it touches one.
     pub(super) anchor: Option<Hold>,
-    /// Oldest first.
+    /// The pieces that it touches, oldest first.
     pub(super) contacts: Vec<Contact>,
     shape: Shape,
 }
 
 impl Site {
+    /// Makes a site with these rocks and no pieces. It fails if there are more than 256 rocks, or if one is
+    /// inside out or too far away.
     pub fn new(rocks: &[Rock]) -> Result<Self, SiteError> {
         if rocks.len() > MAX_ROCKS {
             return Err(SiteError::TooManyRocks);
@@ -46,12 +51,15 @@ impl Site {
         Ok(Self { rocks: shaped.collect::<Result<_, _>>()?, ..Self::default() })
     }
 
-    /// Oldest first, each with its current support.
+    /// Lists the standing pieces, oldest first, each with its id and its current support.
     pub fn pieces(&self) -> impl ExactSizeIterator<Item = (PieceId, Piece, f64)> {
         self.nodes.iter().map(|(id, node)| (*id, node.piece, node.support))
     }
 
-    /// The piece starts at its material's most.
+    /// Adds a piece and gives its id. The piece starts with its material's maximum support, and later ticks
+    /// work out what it really has.
+    ///
+    /// It fails if the piece is too far away or touches too many others, or if the site is full.
     pub fn place(&mut self, piece: Piece) -> Result<PieceId, SiteError> {
         let (id, shape, material) = (self.next_id, piece.shape()?, piece.kind.material());
         let touched = self.touching(&shape);
@@ -77,6 +85,8 @@ impl Site {
         Ok(id)
     }
 
+    /// Takes a piece away and gives it back, or gives `None` if no such piece stands. Whatever it held up
+    /// falls in later ticks.
     pub fn remove(&mut self, id: PieceId) -> Option<Piece> {
         let node = self.nodes.remove(&id)?;
         self.grid.remove(id, &node.shape);
@@ -90,11 +100,12 @@ impl Site {
         Some(node.piece)
     }
 
+    /// Says whether the site is at rest, with no piece waiting for a tick to work out its support.
     pub fn is_settled(&self) -> bool {
         self.unsettled.is_empty()
     }
 
-    /// Those of `pieces` that are not there already, if all of them can be placed.
+    /// Gives those of `pieces` that are not there already. It fails if any of them cannot be placed.
     pub(super) fn new_pieces(&self, pieces: &[Piece]) -> Result<Vec<Piece>, SiteError> {
         let mut accepted: Vec<(Piece, Shape)> = Vec::new();
         for piece in pieces {
@@ -118,11 +129,11 @@ impl Site {
     }
 }
 
-/// A site in a snapshot. The index and the contacts are worked out again from it.
+/// A site as a snapshot holds it. Which pieces touch is worked out again when it is read.
 #[derive(Serialize, Deserialize, JsonSchema)]
 struct StoredSite {
     rocks: Vec<Rock>,
-    /// Oldest first.
+    /// The standing pieces, oldest first.
     pieces: Vec<Standing>,
     next_id: PieceId,
     unsettled: BTreeSet<PieceId>,

@@ -1,4 +1,4 @@
-//! How much support passes from parents to a piece.
+//! How much support a piece gets from its parents, which are the pieces that it touches.
 
 use std::f64::consts::FRAC_PI_2;
 
@@ -7,22 +7,23 @@ use super::piece::PieceId;
 use super::shape::{Point, ROUNDING_M, Shape, clamp, dot, length, minus};
 use super::verdict::Hold;
 
+/// This is added to every distance, so that even pieces with the same centre lose some support.
 const EXTRA_DISTANCE_M: f64 = 0.1;
-/// How far below a piece's centre that of a mutual parent must be.
+/// To be one of a pair, a parent's centre must be this far below the piece's.
 const MUTUAL_DROP_M: f64 = 0.05 + ROUNDING_M;
-/// The cosine of 100 degrees, with room for rounding.
+/// The two parents of a pair must be 100 degrees apart or more. This is its cosine, with room for rounding.
 const MUTUAL_COSINE: f64 = -0.173_648_177;
-/// A support point this close to the plumb line is straight under the centre.
+/// A support point this close to the vertical through the centre has no direction, so it cannot be paired.
 const PLUMB_M: f64 = 0.001;
 
-/// All that geometry says of one parent, worked out once.
+/// How one parent passes support to a piece. It depends only on geometry, so it is worked out once.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) struct Contact {
     pub(super) parent: PieceId,
     /// The share of the parent's support that arrives, alone and as one of a pair.
     share_alone: f64,
     share_paired: f64,
-    /// Toward the support point as seen from above, if the parent can be one of a pair.
+    /// The direction to the parent's nearest point as seen from above, if the parent can be one of a pair.
     bearing: Option<Point>,
 }
 
@@ -44,7 +45,8 @@ impl Contact {
     }
 }
 
-/// The best that these parents give, each with its current support. Of equals, the first.
+/// Gives the most support that any one or two of these parents offer. Each comes with its own current
+/// support, and the first of equal offers wins.
 pub(super) fn best_support(material: Material, parents: &[(&Contact, f64)]) -> (f64, Hold) {
     let mut best = (0.0, Hold::Nothing);
     let mut offer = |support: f64, hold: Hold| {

@@ -1,4 +1,5 @@
-//! Settling. A tick gives what a sweep over every piece would, but visits only the work list.
+//! How a site settles. A tick gives the same result as a sweep over every piece would, but visits only
+//! the pieces whose neighbours have changed.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -11,17 +12,17 @@ use crate::{Digest, Digester};
 /// Smaller changes are dropped, so that rounding cannot keep a ring of pieces busy for ever.
 const LEAST_CHANGE: f64 = 1e-9;
 
-/// What one tick does.
+/// What one step of settling did to a site.
 #[derive(Debug, Clone, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Tick {
-    /// Oldest first.
+    /// The pieces that fell in this tick, oldest first, each with the support that it had left.
     pub fallen: Vec<(PieceId, Verdict)>,
-    /// How many pieces were worked out.
+    /// How many pieces had their support worked out, which measures the cost of the tick.
     pub visited: usize,
-    /// The new supports. None for a piece that fell.
+    /// The new support of each piece that changed, or `None` for a piece that fell.
     changes: BTreeMap<PieceId, Option<f64>>,
-    /// Pieces whose parents changed after their own turn.
+    /// The pieces that the next tick must visit, because a parent changed after they were worked out.
     unsettled: BTreeSet<PieceId>,
 }
 
@@ -37,6 +38,8 @@ impl Tick {
 }
 
 impl Site {
+    /// Takes one step of settling. It works out the support of each piece whose neighbours have changed,
+    /// oldest first, and removes those with too little. A collapse may take several ticks.
     pub fn tick(&mut self) -> Tick {
         let tick = self.next_tick();
         for (id, change) in &tick.changes {
@@ -49,12 +52,12 @@ impl Site {
         tick
     }
 
-    /// Ticks until nothing changes, and gives what fell.
+    /// Ticks until the site is at rest, and gives the pieces that fell, in the order of their falling.
     pub fn settle(&mut self) -> Vec<(PieceId, Verdict)> {
         std::iter::from_fn(|| (!self.is_settled()).then(|| self.tick().fallen)).flatten().collect()
     }
 
-    /// A standing piece's support, and what holds it.
+    /// Gives a standing piece's support and what holds it, or `None` if no such piece stands.
     pub fn verdict(&self, id: PieceId) -> Option<Verdict> {
         let node = self.nodes.get(&id)?;
         Some(Verdict {
@@ -64,7 +67,8 @@ impl Site {
         })
     }
 
-    /// What would become of a piece placed now. None if it cannot be placed, or is there already.
+    /// Says what would become of a piece if it were placed now, without changing the site. It gives `None` if
+    /// the piece cannot be placed or is there already.
     pub fn forecast(&self, piece: Piece) -> Option<Verdict> {
         let mut site = self.clone();
         let id = site.place(self.new_pieces(&[piece]).ok()?.pop()?).ok()?;
@@ -72,7 +76,8 @@ impl Site {
         fall.map(|(_, verdict)| verdict).or_else(|| site.verdict(id))
     }
 
-    /// Changes nothing, so that a tick can be announced and checked without a copy of the site.
+    /// Works out the next tick without applying it, so that it can be announced and checked without a copy of
+    /// the site.
     pub(super) fn next_tick(&self) -> Tick {
         let (mut tick, mut due) = (Tick::default(), self.unsettled.clone());
         while let Some(id) = due.pop_first() {

@@ -1,4 +1,5 @@
-//! What a row of each sheet holds. Every cell is read before any is missed, so that all problems show.
+//! What a row of each sheet holds. A row's cells are all read even if one is bad, so that every problem
+//! is reported at once.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -11,13 +12,14 @@ use crate::arena::units::{
     Percent, Points,
 };
 
+/// The typed form of one row of a sheet.
 pub(super) trait Entry: Sized {
-    /// Those that the header must name. The first tells the rows apart.
+    /// The columns that the header must name. A repeated row is reported against the first of them.
     const COLUMNS: &[&str];
 
     fn read(row: &mut Row) -> Option<Self>;
 
-    /// Equal for rows that describe the same thing.
+    /// Gives a text that is the same for two rows that describe the same thing.
     fn key(&self) -> String;
 }
 
@@ -91,7 +93,8 @@ entries! {
         first_ms: Millis = row.integer("CoolTime"),
         by_level_ms: MillisPerLevel = row.integer_or("CoolTimeByLevel", 0),
     }
-    /// `rate` and `speed` hold for the duration, or always if it is passive.
+    /// A skill that every player has. Its `rate` and `speed` apply for its duration, or always if it is
+    /// passive.
     Skill ["Name", "Duration", "StunTime", "BlockTime"], by name, |row| {
         name: Label = row.label("Name"),
         is_passive: bool = row.flag("Passive"),
@@ -103,10 +106,12 @@ entries! {
         damage: Points = row.integer_or("Damage", 0),
         reach_mm: Millimetres = row.integer_or("Reach", 2_800),
     }
+    /// A place for one mob on the stage, and how long that mob takes to return after it falls.
     Spawn ["Name", "regenTime"], by name, |row| {
         name: Label = row.label("Name"),
         regen_ms: Millis = row.seconds("regenTime"),
     }
+    /// How fast one of an actor's animations is played.
     Playback ["Actor", "Motion", "Speed"], by actor motion, |row| {
         actor: Label = row.label("Actor"),
         motion: Label = row.label("Motion"),
@@ -115,13 +120,13 @@ entries! {
 }
 
 impl Weapon {
-    /// By how much its delays overrun its cycle. Only at 0 can it be equipped.
+    /// By how much the weapon's delays overrun its cycle. It can be equipped only if this is 0.
     pub(in crate::arena) fn excess_ms(&self) -> i64 {
         self.delays.sum_ms() - self.cycle_ms.get()
     }
 }
 
-/// What an actor can take and deal.
+/// An actor's combat statistics: its full hit points, and the damage, reach and stun of its blow.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub(in crate::arena) struct Might {
     pub(in crate::arena) hit_points: Points,

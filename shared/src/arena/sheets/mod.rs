@@ -1,4 +1,4 @@
-//! The designers' sheets: read once, checked, and from then on held in typed units.
+//! The designers' sheets. They are read and checked once, and from then on held in typed units.
 
 mod entries;
 mod label;
@@ -22,7 +22,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use table::Table;
 
-/// A room's sheets travel in its snapshots and listings.
+/// A room's sheets travel in its snapshots and listings, so they must stay small.
 const MAX_SHEET_ROWS: usize = 64;
 
 macro_rules! sheets {
@@ -85,7 +85,7 @@ impl Sheets {
         SAMPLES.clone()
     }
 
-    /// Whether a room can hold them, and a fight be made of them.
+    /// Checks that the sheets are small enough for a room, and hold all that a fight needs.
     pub(super) fn check(&self) -> Result<(), String> {
         if let Some((sheet, count)) = self.row_counts().find(|(_, count)| *count > MAX_SHEET_ROWS) {
             return Err(format!("{sheet} has {count} rows, and a room takes at most {MAX_SHEET_ROWS}"));

@@ -4,15 +4,21 @@ use std::fmt;
 
 use serde::Serialize;
 
+/// One fault in a sheet, with the place where a designer will find it. It displays as a line such as
+/// `c_item.csv, row 2, column Grade: the cell is empty`.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Problem {
+    /// The name of the sheet's file without `.csv`, such as `c_item`.
     pub sheet: &'static str,
-    /// As a spreadsheet numbers it. None, like `column`, if the whole file is at fault.
+    /// The row's number as a spreadsheet shows it, from 1. It is `None` if the whole file is at fault.
     pub row: Option<u64>,
+    /// The column's name in the header. It is `None` if the whole file is at fault.
     pub column: Option<String>,
+    /// What is wrong, in English words for the designer.
     pub message: String,
-    /// By how much a weapon's delays overrun its `AtkSpeed`.
+    /// By how many milliseconds a weapon's delays overrun its `AtkSpeed`, or fall short of it if negative.
+    /// Only this kind of problem has the field, and only this kind lets a server start.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub excess_ms: Option<i64>,
 }

@@ -13,7 +13,7 @@ const TOTALS: [&str; 4] = ["total", "grand total", "합계", "총계"];
 
 const NOT_A_NUMBER: &str = "is not a number";
 
-/// A cell that cannot be read gives `None`, and leaves a problem here.
+/// Reads the cells of one row. A cell that cannot be read gives `None`, and adds to `problems`.
 pub(super) struct Row<'a> {
     table: &'a Table,
     pub(super) number: u64,
@@ -52,7 +52,7 @@ impl<'a> Row<'a> {
         self.scaled(column, None, 0)
     }
 
-    /// For a column that may be missing, or a cell that may be empty.
+    /// Gives `default` if the column is missing or the cell is empty.
     pub(super) fn integer_or<T: TryFrom<i64, Error = String>>(
         &mut self,
         column: &str,
@@ -113,7 +113,7 @@ fn quoted(cell: &str) -> String {
     format!("{:?}", cell.chars().take(MAX_QUOTED_CHARS).collect::<String>())
 }
 
-/// The number times ten to the power of `decimals`.
+/// Parses a number as a spreadsheet may write it, and multiplies it by ten to the power of `decimals`.
 fn number_of(cell: &str, decimals: usize, may_have_decimal_comma: bool) -> Result<i64, &'static str> {
     let text = cell.replace('\u{2212}', "-");
     let (sign, text) = text.strip_prefix('-').map_or((1, text.trim_start_matches('+')), |rest| (-1, rest));

@@ -18,7 +18,8 @@ pub(super) struct Table {
 }
 
 impl Table {
-    /// The header is the first row that names the most of `columns`. What is above it is a title.
+    /// Finds the separator and the header. The header is the first row that names the most of `columns`, and
+    /// any rows above it are skipped as a title.
     pub(super) fn read(sheet: &'static str, columns: &[&str], file: impl Read) -> Result<Self, Vec<Problem>> {
         let text = text_of(file).map_err(|cause| vec![Problem::of_file(sheet, cause)])?;
         let named =
@@ -41,7 +42,7 @@ impl Table {
         let missing = columns.iter().filter(|name| column_index(&table.header, name).is_none());
         let mut problems: Vec<_> =
             missing.map(|name| Problem::of_cell(sheet, number, name, "the column is missing")).collect();
-        // An open quote takes in the rest of the file, to its last line break.
+        // A quotation mark that is never closed turns the rest of the file into one cell.
         if let Some((number, cells)) = table.rows.last()
             && text.matches('"').count() % 2 == 1
             && cells.iter().next_back().is_some_and(|cell| cell.contains('\n'))
@@ -82,7 +83,7 @@ fn rows_of(text: &str, separator: u8) -> Vec<(u64, StringRecord)> {
     let mut builder = ReaderBuilder::new();
     builder.delimiter(separator).has_headers(false).flexible(true).trim(Trim::All);
     let mut number = 0;
-    // Text in memory with rows of any length gives the reader nothing to fail on.
+    // `flatten` hides no error: the text is in memory, and rows may have any length.
     let numbered = builder.from_reader(text.as_bytes()).into_records().flatten().map(|cells| {
         // The reader passes over empty lines, which a spreadsheet counts.
         let start = cells.position().map_or(0, |position| position.byte() as usize);
