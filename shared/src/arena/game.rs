@@ -13,6 +13,7 @@ use super::messages::{Ending, FightCommand, FightEvent, Stamp};
 use super::rules::Rules;
 use super::setup::{Setup, item_at};
 use super::sheets::Sheets;
+use super::snapshot::read_stage;
 use super::stage::{HEIGHT_MM, RESPAWN_SPREAD_MS, Stage, WIDTH_MM};
 use super::{bot, spawn};
 use crate::Dice;
@@ -28,6 +29,7 @@ const ROOTED: Code = Code::new("rooted");
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Fight {
     seating: Seating,
+    #[serde(deserialize_with = "read_stage")]
     stage: Stage,
     /// The room time up to which the stage has been simulated.
     as_of_ms: u64,
@@ -187,8 +189,7 @@ impl Game for Fight {
                 "a room's sheets come from the server; leave them out",
             ));
         }
-        let sheets =
-            server_rules.and_then(|server_rules| server_rules.sheets.clone()).unwrap_or_else(Sheets::samples);
+        let sheets = server_rules.and_then(|rules| rules.sheets.clone()).unwrap_or_else(Sheets::samples);
         Ok(Rules { sheets: Some(sheets), ..requested })
     }
 

@@ -10,6 +10,7 @@ mod messages;
 mod rules;
 mod setup;
 mod sheets;
+mod snapshot;
 mod spawn;
 mod stage;
 mod timing;

@@ -17,6 +17,8 @@ const MOTIONS: [&str; 4] = ["01_idle", "02_attack", "04_walk", "05_run"];
 const NORMAL_MOTION_SPEED: i64 = 1_000;
 /// The stage holds one mob for each player, and this many more.
 const EXTRA_MOBS: usize = 2;
+/// A full stage holds every hero, every mob and the boss.
+pub(super) const MAX_ACTORS: usize = HERO_HOMES_MM.len() + MOB_HOMES_MM.len() + 1;
 
 pub(super) fn hero(sheets: &Sheets, skill_level: u8, setup: &Setup, seat: Seat) -> Result<Actor, Refusal> {
     let (weapon, charm) = (setup.weapon(sheets)?, setup.charm(sheets)?);

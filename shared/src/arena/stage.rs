@@ -11,7 +11,7 @@ use crate::{Digest, Digester};
 
 pub(super) const WIDTH_MM: u16 = 14_000;
 pub(super) const HEIGHT_MM: u16 = 11_000;
-const TIME_LIMIT_MS: i64 = 5 * 60_000;
+pub(super) const TIME_LIMIT_MS: i64 = 5 * 60_000;
 const HERO_RETURN_MS: i64 = 8_000;
 const BOSS_ENTRY_MS: i64 = 2_000;
 /// A respawn comes up to this much sooner or later than its sheet says.
@@ -21,7 +21,7 @@ pub(super) const RESPAWN_SPREAD_MS: i16 = 1_000;
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub(super) struct Stage {
     pub(super) now_ms: i64,
-    ends_ms: i64,
+    pub(super) ends_ms: i64,
     size_mm: [u16; 2],
     /// The heroes in seat order, then the mobs, and last the boss.
     pub(super) actors: Vec<Actor>,

@@ -249,7 +249,8 @@ impl Game for Building {
         let builders =
             |side| self.seating.seats_of(side).filter_map(|seat| self.builders.get(usize::from(seat)));
         let mut ranking: Vec<u8> = (0..self.seating.side_count()).collect();
-        ranking.sort_by_key(|side| Reverse(builders(*side).map(|builder| builder.moves).sum::<usize>()));
+        let moves = |side| builders(side).map(|builder| builder.moves as u128).sum::<u128>();
+        ranking.sort_by_key(|side| Reverse(moves(*side)));
         Outcome { winner: None, ranking }
     }
 

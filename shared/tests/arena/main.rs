@@ -4,4 +4,5 @@ mod attacks;
 mod driver;
 mod properties;
 mod sheets;
+mod snapshots;
 mod timers;

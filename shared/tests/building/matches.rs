@@ -145,3 +145,12 @@ fn a_tick_of_another_version_is_taken_as_stored() {
     assert_eq!(room.game.site().pieces().map(|(id, ..)| id).collect::<Vec<_>>(), [1]);
     assert_eq!(room.game.deadline_ms(), None);
 }
+
+#[test]
+fn a_snapshot_with_huge_counts_of_moves_is_still_ranked() {
+    let mut snapshot = json!(Room::new(Seating::TwoVsTwo).game);
+    for seat in 1..4 {
+        snapshot["builders"][seat]["moves"] = json!(usize::MAX);
+    }
+    assert_eq!(serde_json::from_value::<Building>(snapshot).unwrap().outcome().ranking, [1, 0]);
+}

@@ -23,7 +23,7 @@ use serde::{Deserialize, Serialize};
 use table::Table;
 
 /// A room's sheets travel in its snapshots and listings, so they must stay small.
-const MAX_SHEET_ROWS: usize = 64;
+pub(super) const MAX_SHEET_ROWS: usize = 64;
 
 macro_rules! sheets {
     ($($field:ident: $entry:ty = $sheet:literal, $check_entry:expr;)*) => {
