@@ -1,70 +1,62 @@
-//! Sound messages and matches to start from.
+//! Sound matches to start from.
 
-use carom_shared::Dice;
-use carom_shared::carom::{Match, MatchCommand, Rules, Setup};
-use carom_shared::game::{Actor, Entrant, Forfeit, Game, Lineup, Moment};
+use carom_shared::game::{Entrant, Game, Lineup};
 use carom_shared::record::Replay;
-use carom_shared::room::{Change, Event, Level, PlayerKind, RoomEvent, RoomState, Seating};
-use serde_json::{Value, json};
+use carom_shared::room::{Change, Event, PlayerKind, RoomEvent, RoomState, Seating};
+use serde_json::from_value;
 
-/// The manual's examples with this label.
-pub(crate) fn examples(label: &str) -> Vec<Value> {
-    let blocks = include_str!("../../../docs/protocol.md").split("```");
-    let lines = blocks
-        .filter_map(|block| block.strip_prefix("json ")?.strip_prefix(label))
-        .flat_map(|block| block.trim().lines());
-    lines.map(|line| serde_json::from_str(line).unwrap()).collect()
-}
+use crate::subject::Subject;
 
 /// An event of a record, and the replay just before it.
-pub(crate) struct Step {
-    pub(crate) before: Replay<Match>,
-    pub(crate) event: Event<Match>,
+pub(crate) struct Step<G: Game> {
+    pub(crate) before: Replay<G>,
+    pub(crate) event: Event<G>,
 }
 
-/// Every step of a few short matches, with every kind of game event among them.
-pub(crate) fn steps() -> Vec<Step> {
-    [
-        (Seating::One, json!({})),
-        (Seating::Two, json!({ "game": "three-cushion", "clock_s": 40 })),
-        (Seating::Three, json!({ "required_cushions": 1, "cue_error": true })),
-        (Seating::TwoVsTwo, json!({ "clock_s": 40 })),
-    ]
-    .into_iter()
-    .flat_map(|(seating, rules)| play(seating, serde_json::from_value(rules).unwrap()))
-    .collect()
-}
-
-fn play(seating: Seating, rules: Rules) -> Vec<Step> {
+pub(crate) fn lineup<G: Game>(seating: Seating, rules: G::Rules, setup: &G::Setup) -> Lineup<G> {
     let entrant =
-        |seat: u8| Entrant::new(seat.into(), "A".parse().unwrap(), PlayerKind::Person, Setup::new(30));
+        |seat: u8| Entrant::new(seat.into(), "A".parse().unwrap(), PlayerKind::Person, setup.clone());
     let record = "5f0c6d3a9be14427a1d08c7e2b6f9134".parse().unwrap();
-    let lineup = Lineup::new(0, record, seating, rules, seating.seats().map(entrant).collect());
-    let started = RoomEvent::Started { game: Box::new(Match::start(&lineup, 0)), lineup: Box::new(lineup) };
-    let (mut replay, mut steps, mut change) = (Replay::default(), Vec::new(), Change::Room(started));
-    for seq in 1.. {
-        let event = Event::new(seq, 100 * (seq - 1), None, change);
-        steps.push(Step { before: replay.clone(), event: event.clone() });
+    Lineup::new(0, record, seating, rules, seating.seats().map(entrant).collect())
+}
+
+pub(crate) fn lineups<G: Subject>() -> Vec<Lineup<G>> {
+    let lineups = G::samples().into_iter().map(|(seating, rules, setup)| {
+        let rules = G::furnish_rules(from_value(rules).unwrap(), None).unwrap();
+        lineup(seating, rules, &from_value(setup).unwrap())
+    });
+    lineups.collect()
+}
+
+/// Every step of the game's sample matches.
+pub(crate) fn steps<G: Subject>() -> Vec<Step<G>> {
+    lineups().into_iter().flat_map(play).collect()
+}
+
+pub(crate) fn states<G: Subject>() -> Vec<RoomState<G>> {
+    steps().iter().filter_map(|step| step.before.state().cloned()).collect()
+}
+
+fn play<G: Subject>(lineup: Lineup<G>) -> Vec<Step<G>> {
+    let started = RoomEvent::Started { game: Box::new(G::start(&lineup, 0)), lineup: Box::new(lineup) };
+    let (mut replay, mut steps) = (Replay::default(), Vec::new());
+    let mut next = Some(Event::new(1, 0, None, Change::Room(started)));
+    while let Some(event) = next {
+        let before = replay.clone();
         replay.step(&event).unwrap();
-        let Some(next) = next_change(replay.state().unwrap()) else { break };
-        change = next;
+        steps.push(Step { before, event });
+        next = next_event(replay.state().unwrap());
     }
     steps
 }
 
-fn next_change(state: &RoomState<Match>) -> Option<Change<Match>> {
-    let (game, moment) = (state.game()?, Moment { now_ms: state.at_ms + 100, random_bits: 1 });
-    let Some(turn) = game.position.turn else {
-        return Some(Change::Room(RoomEvent::Ended { outcome: game.outcome() }));
+fn next_event<G: Subject>(state: &RoomState<G>) -> Option<Event<G>> {
+    let game = state.game()?;
+    let (at_ms, change) = if game.is_over() {
+        (state.at_ms + 100, Change::Room(RoomEvent::Ended { outcome: game.outcome() }))
+    } else {
+        let (at_ms, mut events) = game.script(state.seq, state.at_ms);
+        (at_ms, Change::Game(events.remove(0)))
     };
-    let decide = |command| game.decide(moment, Actor { seat: turn.seat, is_person: true }, &command).ok();
-    let events = match state.seq {
-        2 => Some(game.hurry(moment)),
-        3 => decide(MatchCommand::Pass { turn: turn.number }),
-        5 => decide(MatchCommand::TakeBack { turn: turn.number }),
-        8.. => Some(game.forfeit(moment, turn.seat, Forfeit::Resigned)),
-        _ => None,
-    };
-    let events = events.or_else(|| decide(game.think(turn.seat, Level::Easy, &mut Dice::new(state.seq))?));
-    Some(Change::Game(events.unwrap().remove(0)))
+    Some(Event::new(state.seq + 1, at_ms, None, change))
 }
