@@ -96,7 +96,8 @@ fn a_collapse_spreads_until_nothing_hangs_in_the_air() {
 
 #[test]
 fn the_bridge_carries_six_floors() {
-    let bridge: Blueprint = serde_json::from_str(include_str!("../../../blueprints/bridge.json")).unwrap();
+    let bridge: Blueprint =
+        serde_json::from_str(include_str!("../../../examples/blueprints/bridge.json")).unwrap();
     let floors: Vec<_> = bridge.verdicts().unwrap().into_iter().skip(10).step_by(3).collect();
     assert_eq!(supports_text(&floors), "264.70 221.94 186.09 156.03 130.82 109.69 (91.98)");
 }

@@ -3,7 +3,7 @@
 use carom_tests::{Carom, TestServer, poll, tempdir};
 use serde_json::{Value, json};
 
-pub(crate) const PYTHON_ENGINE: &str = "python3 ../bots/engine.py";
+pub(crate) const PYTHON_ENGINE: &str = "python3 ../examples/bots/engine.py";
 
 async fn link(server: &TestServer, flags: &str) -> String {
     let created = server.carom(&format!("create --json {flags}")).run().await.succeeded();
@@ -21,7 +21,7 @@ async fn the_three_sample_bots_and_the_ai_finish_a_2v2() {
     let (rust, engine, socket) = tokio::join!(
         Carom::example("robot").arg(&link).run(),
         bot(&link, "", PYTHON_ENGINE).run(),
-        Carom::python("../bots/socket_bot.py --trace").arg(&link).run(),
+        Carom::python("../examples/bots/socket_bot.py --trace").arg(&link).run(),
     );
     let (rust, engine, socket) = (rust.succeeded(), engine.succeeded(), socket.succeeded());
     let end = engine.json_lines().pop().unwrap();
@@ -37,7 +37,7 @@ async fn the_socket_bot_returns_after_a_restart() {
     let mut server =
         TestServer::with_flags(&["--database", folder.path().join("carom.db").to_str().unwrap()]).await;
     let link = link(&server, "").await;
-    let mut python = Carom::python("../bots/socket_bot.py --trace --target 10").arg(&link).spawn();
+    let mut python = Carom::python("../examples/bots/socket_bot.py --trace --target 10").arg(&link).spawn();
     while python.read_json().await["server"]["type"] != "welcome" {}
     server.restart("KILL").await;
     let (other, python) = tokio::join!(bot(&link, "", "carom solve").run(), python.finish());

@@ -3,7 +3,7 @@
 import { useSignal, useSignalEffect } from "@preact/signals";
 import type { VNode } from "preact";
 import { useRef } from "preact/hooks";
-import bridge from "../../../blueprints/bridge.json?raw";
+import bridge from "../../../examples/blueprints/bridge.json?raw";
 import type { Session } from "../online/session.ts";
 import { Button } from "../ui/fields.tsx";
 import { notify } from "../ui/notify.ts";

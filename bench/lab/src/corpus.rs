@@ -9,7 +9,7 @@ use crate::Case;
 const SHOTS: u64 = 100_000;
 const SHOTS_PER_BLOCK: u64 = 5_000;
 
-/// The text of `corpus.txt`: a sub-total for each block of seeds, and then the total.
+/// The text of `corpus-v1.txt`: a sub-total for each block of seeds, and then the total.
 pub fn report() -> String {
     let mut text = String::new();
     let (mut total, mut total_events) = (Digester::default(), 0);

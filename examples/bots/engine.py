@@ -1,6 +1,6 @@
 """An engine that searches through `carom simulate`. It needs only Python and `carom` on PATH.
 
-carom bot --room LINK --engine "python3 bots/engine.py"
+carom bot --room LINK --engine "python3 examples/bots/engine.py"
 """
 
 import itertools

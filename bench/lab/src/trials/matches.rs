@@ -3,11 +3,10 @@
 use std::ops::Range;
 
 use carom_shared::Dice;
-use carom_shared::carom::{
-    Judge, Match, MatchCommand, MatchEvent, Reason, Rules, Setup, Shot, Touch, physics,
-};
-use carom_shared::game::{Actor, Entrant, Game, Lineup, Moment};
-use carom_shared::room::{Level, PlayerKind, RecordId, Seating};
+use carom_shared::carom::{Judge, Match, MatchCommand, MatchEvent, Reason, Rules, Setup, Shot, Touch};
+use carom_shared::game::{Actor, Game, Moment};
+use carom_shared::local;
+use carom_shared::room::{Level, PlayerKind, Seating};
 
 /// The AI in every seat. Only side 0 is let finish, so that each match shows how long that takes.
 #[derive(Debug, Clone, Copy)]
@@ -40,11 +39,9 @@ impl Contest {
     }
 
     pub fn start(&self) -> Match {
-        let entrants = self.seating.seats().map(|seat| {
-            let name = "AI".parse().expect("a legal name");
-            Entrant::new(seat.into(), name, PlayerKind::Ai, Setup::new(self.target))
-        });
-        Match::start(&Lineup::new(0, RecordId::from_bits(0), self.seating, self.rules, entrants.collect()), 0)
+        let ai = (self.level.ai_name(), PlayerKind::Ai, Setup::new(self.target));
+        let lineup = local::lineup(self.rules, self.seating, self.seating.seats().map(|_| ai.clone()));
+        Match::start(&lineup.expect("legal rules and targets"), 0)
     }
 
     pub fn play(&self, seeds: Range<u64>) -> Tally {
@@ -64,14 +61,13 @@ impl Contest {
         let seat = game.position.turn.expect("the match goes on").seat;
         let command = game.think(seat, self.level, dice).expect("it is this seat's turn");
         let moment = Moment { now_ms: 0, random_bits: dice.bits().into() };
-        for event in game.decide(moment, Actor { seat, is_person: false }, &command).expect("a legal command")
-        {
+        let (before, actor) = (game.clone(), Actor { seat, is_person: false });
+        for event in local::play(game, moment, actor, &command).expect("a legal command") {
             if let (MatchCommand::Shoot { shot, .. }, MatchEvent::Shot(played)) = (command, &event)
                 && self.seating.side_of(seat) == 0
             {
-                tally.note(game, shot, played.shot);
+                tally.note(&before, shot, played.shot);
             }
-            game.apply(0, &event);
         }
     }
 }
@@ -84,7 +80,7 @@ impl Tally {
         }
         self.misses += 1;
         self.miss_powers_pct.push(meant.power_permille() as f64 / 10.0);
-        let (run, mut judge) = (physics::play(layout, terms.cue_ball, played), Judge::new(terms));
+        let (run, mut judge) = (terms.play(layout, played), Judge::new(terms));
         let own = run.contacts().iter().filter(|contact| contact.ball == terms.cue_ball);
         own.for_each(|contact| judge.touch(contact.with));
         if matches!(judge.verdict().reason, Some(Reason::Foul | Reason::NothingHit)) {

@@ -20,7 +20,7 @@ enum Command {
         #[arg(long, default_value_t = 0)]
         first_seed: u64,
     },
-    /// Print the digests of the corpus, as in lab/corpus.txt
+    /// Print the digests of the corpus, as in bench/lab/corpus-v1.txt
     Corpus,
     /// Print shots of the soak or the corpus, one JSON line each
     Show {
