@@ -9,9 +9,8 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::Dice;
+use crate::base::{Level, Name, PlayerId, PlayerKind, RecordId, Refusal, Seat, Seating, known};
 pub use crate::check::{Check, Mismatch};
-use crate::protocol::Refusal;
-use crate::room::{Level, Name, PlayerId, PlayerKind, RecordId, Seat, Seating};
 
 /// One match of a game, as a pure state machine. The value is also the snapshot that clients get.
 ///
@@ -20,7 +19,8 @@ use crate::room::{Level, Name, PlayerId, PlayerKind, RecordId, Seat, Seating};
 pub trait Game: Wire {
     /// The game's name in messages and records.
     const KIND: &'static str;
-    /// Changes whenever the same input could give other bits.
+    /// The version of the game's first physics, which every client has. A later one stands beside it, and
+    /// a room's rules choose between them: see [`Game::needs`].
     const PHYSICS: u32;
     /// A match that grows this long is ended as it stands.
     const MAX_EVENTS: u64;
@@ -37,6 +37,11 @@ pub trait Game: Wire {
     type Signal: Wire;
 
     fn check_rules(rules: &Self::Rules) -> Result<(), Refusal>;
+
+    /// What it takes to follow a match under these rules.
+    fn needs(_rules: &Self::Rules) -> Needs {
+        Needs::of_physics(Self::PHYSICS)
+    }
 
     /// Reads the operator's data from a folder's files: the house's rules, and warnings about them.
     fn read_sheets<R: Read>(
@@ -131,6 +136,25 @@ impl<T: Debug + Clone + PartialEq + Serialize + DeserializeOwned + JsonSchema + 
 {
 }
 
+/// What a client, or a reader of the record, must have in order to replay a match.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Needs {
+    /// The physics version that plays it.
+    pub physics: u32,
+    /// The features that a client's hello must list. Empty for a match that the first release can follow.
+    pub features: Vec<&'static str>,
+    /// The earliest format of record whose readers can replay it.
+    pub record_format: u32,
+}
+
+impl Needs {
+    /// That physics, and nothing else that the first release lacked.
+    pub fn of_physics(physics: u32) -> Self {
+        Self { physics, features: Vec::new(), record_format: 1 }
+    }
+}
+
 /// All that a decision may know of the outside.
 #[derive(Debug, Clone, Copy)]
 pub struct Moment {
@@ -162,6 +186,7 @@ pub struct Lineup<G: Game> {
     pub number: u32,
     /// Where the match's record will be found.
     pub record: RecordId,
+    #[serde(deserialize_with = "known")]
     pub seating: Seating,
     pub rules: G::Rules,
     /// In seat order.

@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use super::physics::{self, Run};
+use super::physics::{Model, Run};
 use super::{Ball, CushionCount, Discipline, Foul, Layout, Reason, Rules, Shot, Touch, Verdict};
 
 /// A failure reports a gap no wider than this.
@@ -24,6 +24,8 @@ pub struct Terms {
     pub cushions: u8,
     /// Whether touching the other cue ball is a foul.
     pub opponent_foul: bool,
+    /// The physics that plays the shot.
+    pub model: Model,
 }
 
 impl Terms {
@@ -31,16 +33,34 @@ impl Terms {
     pub fn new(rules: &Rules, cue_ball: Ball, target: u32, opening: bool) -> Self {
         let game = rules.game;
         let (cushions_first, cushions, opponent_foul) = match game {
-            Discipline::FourBall => {
+            Discipline::FourBall | Discipline::Unknown => {
                 (rules.garak, rules.required_cushions, rules.opponent_foul && target > BEGINNER_TARGET)
             }
             Discipline::ThreeCushion => (0, THREE_CUSHIONS, false),
         };
-        Self { game, cue_ball, opening, cushions_first, cushions, opponent_foul }
+        Self { game, cue_ball, opening, cushions_first, cushions, opponent_foul, model: rules.cloth.model() }
     }
 
     pub(super) fn finishing(self) -> Self {
         Self { cushions: THREE_CUSHIONS, ..self }
+    }
+
+    /// Plays the shooter's cue ball, with the room's physics, until every ball has stopped.
+    pub fn play(self, layout: &Layout, shot: Shot) -> Run {
+        self.model.play(layout, self.cue_ball, shot)
+    }
+
+    /// The index in [`Run::contacts`] of the contact that completed the score. None if the shot failed.
+    pub fn scoring_contact(self, run: &Run) -> Option<usize> {
+        let (mut judge, mut scored_at) = (Judge::new(self), None);
+        for (index, contact) in run.contacts().iter().enumerate() {
+            if contact.ball == self.cue_ball {
+                judge.touch(contact.with);
+                // A later foul takes the score away again.
+                scored_at = judge.verdict().scored.then(|| scored_at.unwrap_or(index));
+            }
+        }
+        scored_at
     }
 
     /// The whole verdict on a shot that has been played.
@@ -59,7 +79,7 @@ impl Terms {
     /// Whether a shot would score. It stops as soon as that is certain, so searches use it.
     pub fn scores(self, layout: &Layout, shot: Shot) -> bool {
         let mut judge = Judge::new(self);
-        physics::trace(layout, self.cue_ball, shot, |touch| {
+        self.model.trace(layout, self.cue_ball, shot, |touch| {
             judge.touch(touch);
             if judge.is_certain() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         });

@@ -4,6 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Ball, Table};
+use crate::base::known;
 
 /// Balls at rest on a table, all on the cloth and none inside another.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -54,6 +55,7 @@ impl Layout {
 
 #[derive(Deserialize, JsonSchema)]
 struct UncheckedLayout {
+    #[serde(deserialize_with = "known")]
     table: Table,
     balls_mm: Places,
 }

@@ -9,14 +9,16 @@ pub mod physics;
 mod play;
 mod rules;
 mod shot;
+mod side;
 mod table;
 mod verdict;
 
 pub use ball::{Ball, Touch};
 pub use judge::{Judge, Terms};
 pub use layout::{Layout, LayoutError, Places};
-pub use play::{Clock, Match, MatchCommand, MatchEvent, Played, Position, Side, Signal, Turn};
-pub use rules::{Discipline, Rules, RulesError, Setup};
+pub use play::{Clock, Match, MatchCommand, MatchEvent, Played, Position, Signal, Turn};
+pub use rules::{Cloth, Discipline, Rules, RulesError, Setup};
 pub use shot::{Shot, ShotError, ShotInUnits, Stroke};
+pub use side::Side;
 pub use table::{Cushion, Table};
 pub use verdict::{CushionCount, Foul, Reason, Verdict};

@@ -6,7 +6,9 @@ use std::ops::RangeInclusive;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::physics::Model;
 use super::{Ball, Layout, Table};
+use crate::base::known;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
@@ -17,6 +19,10 @@ pub enum Discipline {
     FourBall,
     /// 3구: hit both other balls, with three cushions before the second.
     ThreeCushion,
+    /// A value from a later release. [`Rules`] never decode with it, and it is scored as the default.
+    #[serde(other)]
+    #[schemars(skip)]
+    Unknown,
 }
 
 /// White starts this far to the right of the head spot, on either table.
@@ -25,7 +31,7 @@ const OPENING_OFFSET_MM: f64 = 160.0;
 impl Discipline {
     pub fn points_per_score(self) -> u32 {
         match self {
-            Self::FourBall => 10,
+            Self::FourBall | Self::Unknown => 10,
             Self::ThreeCushion => 1,
         }
     }
@@ -43,7 +49,7 @@ impl Discipline {
     /// The two balls that a score must touch.
     pub fn object_balls(self, cue_ball: Ball) -> [Ball; 2] {
         match self {
-            Self::FourBall => [Ball::Red1, Ball::Red2],
+            Self::FourBall | Self::Unknown => [Ball::Red1, Ball::Red2],
             Self::ThreeCushion => [Ball::Red1, cue_ball.other_cue_ball()],
         }
     }
@@ -51,7 +57,7 @@ impl Discipline {
     /// The far red, which the opening shot must touch first.
     pub fn opening_ball(self) -> Ball {
         match self {
-            Self::FourBall => Ball::Red2,
+            Self::FourBall | Self::Unknown => Ball::Red2,
             Self::ThreeCushion => Ball::Red1,
         }
     }
@@ -61,7 +67,7 @@ impl Discipline {
         let spot = |fraction: f64| [fraction * length_mm, width_mm / 2.0];
         let white = (Ball::White, [length_mm / 4.0, width_mm / 2.0 - OPENING_OFFSET_MM]);
         let others: &[_] = match self {
-            Self::FourBall => {
+            Self::FourBall | Self::Unknown => {
                 &[(Ball::Yellow, spot(0.875)), (Ball::Red1, spot(0.25)), (Ball::Red2, spot(0.75))]
             }
             Self::ThreeCushion => &[(Ball::Yellow, spot(0.25)), (Ball::Red1, spot(0.75))],
@@ -76,13 +82,45 @@ impl fmt::Display for Discipline {
     }
 }
 
+/// How the balls run. Each cloth has a physics model of its own.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Cloth {
+    /// That of an ordinary billiard hall.
+    #[default]
+    Hall,
+    /// A value from a later release. [`Rules`] never decode with it, and it is played as the default.
+    #[serde(other)]
+    #[schemars(skip)]
+    Unknown,
+}
+
+impl Cloth {
+    /// The physics that plays shots on this cloth.
+    pub fn model(self) -> Model {
+        match self {
+            Self::Hall | Self::Unknown => Model::V1,
+        }
+    }
+
+    fn is_default(&self) -> bool {
+        *self == Self::default()
+    }
+}
+
 /// A room's options. Unchecked until [`Rules::check`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Rules {
+    #[serde(deserialize_with = "known")]
     pub game: Discipline,
+    #[serde(deserialize_with = "known")]
     pub table: Table,
+    /// Chooses the physics. It is left out of messages at its default, which the first release assumes.
+    #[serde(deserialize_with = "known", skip_serializing_if = "Cloth::is_default")]
+    pub cloth: Cloth,
     /// Four-ball: the fewest cushions before the second red, 0 to 3.
     pub required_cushions: u8,
     /// Four-ball: the fewest cushions before the first red, 0 to 2.
@@ -108,6 +146,7 @@ impl Default for Rules {
         Self {
             game: Discipline::default(),
             table: Table::default(),
+            cloth: Cloth::default(),
             required_cushions: 0,
             garak: 0,
             opponent_foul: true,

@@ -3,6 +3,8 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::base::known;
+
 /// A legal shot in the protocol's integer steps, so that it is the same on every machine.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(try_from = "ShotInSteps", into = "ShotInSteps")]
@@ -24,6 +26,10 @@ pub enum Stroke {
     Punch,
     /// 밀어치기: more follow, less draw and speed.
     Push,
+    /// A value from a later release. A shot never decodes with it, and it is played as the default.
+    #[serde(other)]
+    #[schemars(skip)]
+    Unknown,
 }
 
 const FULL_TURN_MDEG: i64 = 360_000;
@@ -107,7 +113,7 @@ struct ShotInSteps {
     /// Hundredths of the way to the tip's rim; follow is positive.
     #[serde(default)]
     top_pct: i64,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "known")]
     stroke: Stroke,
 }
 
@@ -135,6 +141,8 @@ impl From<Shot> for ShotInSteps {
 }
 
 /// A shot as people write it: degrees, percent, and a tip within the unit disc. Unchecked.
+///
+/// Programs build this with all its fields, so it never gains one.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct ShotInUnits {
@@ -145,7 +153,7 @@ pub struct ShotInUnits {
     pub side: f64,
     #[serde(default)]
     pub top: f64,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "known")]
     pub stroke: Stroke,
 }
 

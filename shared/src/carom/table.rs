@@ -12,20 +12,24 @@ pub enum Table {
     Medium,
     /// The world federation's.
     Match,
+    /// A value from a later release. Rules and layouts never decode with it, and it has the default's size.
+    #[serde(other)]
+    #[schemars(skip)]
+    Unknown,
 }
 
 impl Table {
     /// Length and width of the cloth between the cushions.
     pub const fn size_mm(self) -> [f64; 2] {
         match self {
-            Self::Medium => [2540.0, 1270.0],
+            Self::Medium | Self::Unknown => [2540.0, 1270.0],
             Self::Match => [2840.0, 1420.0],
         }
     }
 
     pub const fn ball_radius_mm(self) -> f64 {
         match self {
-            Self::Medium => 32.75,
+            Self::Medium | Self::Unknown => 32.75,
             Self::Match => 30.75,
         }
     }

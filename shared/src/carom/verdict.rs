@@ -38,6 +38,10 @@ pub enum Foul {
     /// The opening shot touched another ball before the far red.
     Opening,
     OpponentBall,
+    /// A value from a later release.
+    #[serde(other)]
+    #[schemars(skip)]
+    Unknown,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -53,6 +57,10 @@ pub enum Reason {
     TooFewCushions,
     /// Before the first object ball.
     TooFewCushionsFirst,
+    /// A value from a later release.
+    #[serde(other)]
+    #[schemars(skip)]
+    Unknown,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -67,6 +75,8 @@ impl fmt::Display for Verdict {
         match (self.reason, self.foul) {
             (None, _) => write!(f, "score"),
             (_, Some(Foul::Opening)) => write!(f, "foul: the opening must hit the far red first"),
+            (_, Some(Foul::Unknown)) => write!(f, "foul"),
+            (Some(Reason::Unknown), _) => write!(f, "miss"),
             (Some(Reason::Foul), _) => write!(f, "foul: touched the other cue ball"),
             (Some(Reason::NothingHit), _) => write!(f, "miss: nothing hit"),
             (Some(Reason::OneBall), _) => write!(f, "miss: one ball only"),

@@ -8,9 +8,17 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::base::known;
 use crate::carom;
 use crate::game::Game;
 use crate::room::{AiSeat, Name, RoomCode, Seat, Seating, Token};
+
+/// Changes only if a client written for this version would stop working.
+pub const VERSION: u32 = 1;
+
+/// The later additions to the games that this release can follow, as a [`Hello`] lists them. A rule that
+/// an earlier client would replay wrongly gets a name here and in its game's [`Game::needs`].
+pub const FEATURES: &[&str] = &[];
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
@@ -20,6 +28,9 @@ pub struct Hello {
     pub kind: Option<String>,
     /// The client's physics version. A client without physics leaves it out.
     pub physics: Option<u32>,
+    /// The additions to the games that the client can follow. A room that needs another refuses it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub features: Vec<String>,
     pub password: Option<Password>,
     /// The last event that the client has, to get the later ones in place of a snapshot.
     pub after: Option<u64>,
@@ -30,9 +41,10 @@ pub struct Hello {
 impl Hello {
     pub fn new<G: Game>(entry: Entry) -> Self {
         Self {
-            protocol: super::VERSION,
+            protocol: VERSION,
             kind: Some(G::KIND.to_owned()),
             physics: Some(G::PHYSICS),
+            features: FEATURES.iter().map(|feature| (*feature).to_owned()).collect(),
             password: None,
             after: None,
             entry,
@@ -71,7 +83,7 @@ pub enum Entry {
 #[non_exhaustive]
 pub struct Create {
     pub token: Token,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "known")]
     pub seating: Seating,
     /// Whether the room is listed.
     #[serde(default)]
@@ -95,7 +107,7 @@ impl Create {
 pub struct Quick {
     pub token: Token,
     /// `2` or `2v2`.
-    #[serde(default)]
+    #[serde(default, deserialize_with = "known")]
     pub seating: Seating,
     /// Only the choice of game is read; a quick match's other rules are fixed.
     pub rules: Option<Value>,

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::Refusal;
+use crate::base::Refusal;
 use crate::game::Game;
 use crate::room::{ChatText, Command, Event, Name, PlayerId, RoomCode, RoomState};
 
@@ -75,6 +75,7 @@ pub struct Welcome<G: Game> {
     pub room: RoomCode,
     /// The invitation, if the server was told its public address.
     pub link: Option<String>,
+    /// The physics version that plays this room's matches.
     pub physics: u32,
     /// None for a spectator.
     pub player: Option<PlayerId>,
@@ -95,7 +96,7 @@ impl<G: Game> Welcome<G> {
         Self {
             room: state.charter.code,
             link: None,
-            physics: G::PHYSICS,
+            physics: G::needs(&state.rules).physics,
             player,
             last_n,
             now_ms,

@@ -1,19 +1,14 @@
 //! What travels between a server and its clients.
 
-mod encoding;
 mod hello;
 mod listing;
 mod message;
-mod refusal;
 
-pub use encoding::{DecodeError, Encoding};
-pub use hello::{Create, Entry, Guest, Hello, Password, Quick};
+pub use hello::{Create, Entry, FEATURES, Guest, Hello, Password, Quick, VERSION};
 pub use listing::{MatchSummary, Page, RoomSummary, SeatSummary};
 pub use message::{ClientMessage, ServerMessage, Welcome};
-pub use refusal::{Code, Refusal};
 
-/// Changes only if a client written for this version would stop working.
-pub const VERSION: u32 = 1;
+pub use crate::base::{Code, DecodeError, Encoding, Known, Refusal};
 
 /// Where a server takes WebSocket connections.
 pub const SOCKET_PATH: &str = "/ws";

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Level, PlayerId, Seat};
+use crate::base::{Level, PlayerId, Seat, known};
 use crate::game::Game;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -54,7 +54,7 @@ pub enum RoomCommand<G: Game> {
 #[non_exhaustive]
 pub struct AiSeat<Setup> {
     pub seat: Seat,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "known")]
     pub level: Level,
     pub setup: Option<Setup>,
 }

@@ -3,7 +3,8 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Charter, Level, Player, PlayerId, Seat};
+use super::{Charter, Player};
+use crate::base::{Level, PlayerId, Seat};
 use crate::game::{Game, Lineup, Outcome};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]

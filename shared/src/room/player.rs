@@ -1,15 +1,13 @@
 //! Whoever holds a seat.
 
-use std::fmt;
-
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Name, Seat};
+use crate::base::{Level, Name, PlayerId, PlayerKind, Seat};
 use crate::game::Game;
 
-/// Counts a room's players in the order they came. It stays the same when a player changes seat.
-pub type PlayerId = u32;
+/// How long a seat is kept for a player who is away.
+pub const GRACE_MS: u64 = 60_000;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(bound = "")]
@@ -55,35 +53,6 @@ impl<G: Game> Player<G> {
     pub fn gone_at_ms(&self) -> Option<u64> {
         self.away_since_ms
             .filter(|_| self.ai_level.is_none())
-            .map(|since_ms| since_ms.saturating_add(super::GRACE_MS))
-    }
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum PlayerKind {
-    Person,
-    /// A program on a socket of its own.
-    Bot,
-    /// Played by the server.
-    Ai,
-}
-
-/// How hard the AI tries.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum Level {
-    Easy,
-    #[default]
-    Normal,
-    Hard,
-    Max,
-}
-
-impl fmt::Display for Level {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(f)
+            .map(|since_ms| since_ms.saturating_add(GRACE_MS))
     }
 }

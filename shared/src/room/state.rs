@@ -3,7 +3,8 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Change, Event, Player, PlayerId, PlayerKind, RoomCode, RoomEvent, Seat, Seating};
+use super::{Change, Charter, Event, Player, RoomEvent};
+use crate::base::{PlayerId, PlayerKind, Seat};
 use crate::game::{Check, Game, Lineup, Notice, Outcome};
 
 /// The server, every client and a restart all build this by the same [`RoomState::apply`].
@@ -28,35 +29,6 @@ pub struct RoomState<G: Game> {
     pub play: Option<Play<G>>,
 }
 
-/// What is fixed when a room is made.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[non_exhaustive]
-pub struct Charter {
-    pub code: RoomCode,
-    /// Which game.
-    pub kind: String,
-    pub seating: Seating,
-    pub access: Access,
-}
-
-impl Charter {
-    pub fn new(code: RoomCode, kind: &str, seating: Seating, access: Access) -> Self {
-        Self { code, kind: kind.to_owned(), seating, access }
-    }
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum Access {
-    /// Found only by its code.
-    Private,
-    /// Listed for anyone to join or watch.
-    Public,
-    /// Filled by quick match, and listed for watching. It has no host, and waits for nobody.
-    Quick,
-}
-
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
@@ -64,6 +36,10 @@ pub enum Phase {
     Waiting,
     Playing,
     Finished,
+    /// A value from a later release.
+    #[serde(other)]
+    #[schemars(skip)]
+    Unknown,
 }
 
 /// One match in a room.
@@ -223,7 +199,7 @@ impl<G: Game> RoomState<G> {
         let Some(play) = self.play.as_mut().filter(|_| self.phase == Phase::Playing) else { return };
         let is_missed =
             |player: &Player<G>| player.gone_at_ms().is_some() && play.game.is_playing(player.seat);
-        let held = self.charter.access != Access::Quick && self.players.iter().any(is_missed);
+        let held = self.charter.policy().stops_clock_for_absence && self.players.iter().any(is_missed);
         if held != play.held {
             play.held = held;
             play.game.notice(self.at_ms, if held { Notice::Held } else { Notice::Released });

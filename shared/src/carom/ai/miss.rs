@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use super::candidates::{Candidates, effort, vary};
 use crate::Dice;
-use crate::carom::{Judge, Layout, Reason, Shot, Stroke, Terms, Touch, physics};
+use crate::carom::{Judge, Layout, Reason, Shot, Stroke, Terms, Touch};
 
 /// Candidates tried as a rule, and at most while none of them is a legal miss.
 const CANDIDATES: u32 = 120;
@@ -82,7 +82,7 @@ impl Best<'_> {
         let Terms { cue_ball, cushions, cushions_first, .. } = self.terms;
         let mut judge = Judge::new(self.terms);
         let (mut made, mut made_first) = (0u8, 0u8);
-        let rest = physics::trace(self.layout, cue_ball, shot, |touch| {
+        let rest = self.terms.model.trace(self.layout, cue_ball, shot, |touch| {
             judge.touch(touch);
             if let Touch::Cushion(_) = touch {
                 made = made.saturating_add(1);

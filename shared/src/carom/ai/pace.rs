@@ -10,7 +10,7 @@ const CORRECTION: f64 = 0.5;
 fn planned_innings(level: Level) -> u32 {
     match level {
         Level::Easy => 43,
-        Level::Normal => 30,
+        Level::Normal | Level::Unknown => 30,
         Level::Hard => 21,
         Level::Max => 0,
     }

@@ -3,7 +3,7 @@
 use super::{Clock, Match, MatchCommand, MatchEvent, Position, Signal, Turn};
 use crate::Dice;
 use crate::carom::{Layout, Rules, RulesError, Setup, ai, physics};
-use crate::game::{Actor, Check, Forfeit, Game, Lineup, Moment, Notice, Outcome};
+use crate::game::{Actor, Check, Forfeit, Game, Lineup, Moment, Needs, Notice, Outcome};
 use crate::protocol::{Code, Refusal};
 use crate::room::{Level, PlayerKind, Seat, Seating};
 
@@ -23,6 +23,10 @@ impl Game for Match {
 
     fn check_rules(rules: &Rules) -> Result<(), Refusal> {
         Ok(rules.check()?)
+    }
+
+    fn needs(rules: &Rules) -> Needs {
+        Needs::of_physics(rules.cloth.model().version())
     }
 
     fn quick_rules(wish: &Rules) -> Rules {
@@ -64,11 +68,12 @@ impl Game for Match {
         | MatchCommand::Pass { turn: number }
         | MatchCommand::TakeBack { turn: number }) = *command;
         self.check_turn(moment.now_ms, actor, number)?;
+        let model = self.rules.cloth.model();
         let event = match *command {
             MatchCommand::Shoot { shot, .. } if self.rules.cue_error => {
-                self.shoot(moment.now_ms, shot.with_cue_error(&mut moment.dice()))
+                self.shoot(moment.now_ms, model, shot.with_cue_error(&mut moment.dice()))
             }
-            MatchCommand::Shoot { shot, .. } => self.shoot(moment.now_ms, shot),
+            MatchCommand::Shoot { shot, .. } => self.shoot(moment.now_ms, model, shot),
             MatchCommand::Pass { .. } => self.pass(moment.now_ms, false),
             MatchCommand::TakeBack { .. } => self.take_back(moment.now_ms),
         };

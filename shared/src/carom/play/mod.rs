@@ -5,7 +5,8 @@ mod game;
 mod messages;
 mod position;
 mod referee;
-mod side;
+
+use std::f64::consts::PI;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -13,7 +14,6 @@ use serde::{Deserialize, Serialize};
 pub use clock::Clock;
 pub use messages::{MatchCommand, MatchEvent, Played, Signal};
 pub use position::{Position, Turn};
-pub use side::Side;
 
 use super::{Rules, Terms};
 
@@ -39,5 +39,21 @@ impl Match {
         let terms =
             Terms::new(&self.rules, turn.cue_ball, *self.targets.get(usize::from(turn.seat))?, turn.opening);
         Some(if turn.finishing { terms.finishing() } else { terms })
+    }
+
+    /// Where a client points the cue as a turn begins: at the far red for an opening, and otherwise at the
+    /// nearer object ball. It is 0 once the match is over.
+    pub fn first_aim_mdeg(&self) -> i64 {
+        let (places, game) = (self.position.layout.balls_mm(), self.rules.game);
+        let way_mm = self.position.turn.and_then(|turn| {
+            let [x, y] = places.get(turn.cue_ball)?;
+            let balls =
+                if turn.opening { [game.opening_ball(); 2] } else { game.object_balls(turn.cue_ball) };
+            let ways_mm =
+                balls.into_iter().filter_map(|ball| places.get(ball)).map(|to| (to[0] - x, to[1] - y));
+            ways_mm.min_by(|a, b| libm::hypot(a.0, a.1).total_cmp(&libm::hypot(b.0, b.1)))
+        });
+        let aim_mdeg = way_mm.map_or(0.0, |(x, y)| libm::atan2(y, x) * 180_000.0 / PI);
+        (libm::round(aim_mdeg) as i64).rem_euclid(360_000)
     }
 }

@@ -5,10 +5,9 @@ use std::cmp::Ordering;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::Side;
-use crate::carom::{Ball, Layout, Rules, Verdict};
+use crate::base::{Seat, Seating, known};
+use crate::carom::{Ball, Layout, Rules, Side, Verdict};
 use crate::game::Outcome;
-use crate::room::{Seat, Seating};
 
 /// This many passes in a row by one player forfeit.
 const FORFEITING_PASSES: u8 = 3;
@@ -17,6 +16,7 @@ const FORFEITING_PASSES: u8 = 3;
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Position {
+    #[serde(deserialize_with = "known")]
     pub seating: Seating,
     pub layout: Layout,
     pub sides: Vec<Side>,

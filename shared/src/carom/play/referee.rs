@@ -1,20 +1,21 @@
 //! Works out each event from its input. The server announces the result, and clients compare with it.
 
 use super::{Match, MatchEvent, Played, Position, Turn};
-use crate::carom::{Ball, Layout, Places, Shot, physics};
+use crate::carom::physics::Model;
+use crate::carom::{Ball, Layout, Places, Shot};
 use crate::game::{Check, Forfeit, Game};
 use crate::room::Seat;
 
 impl Match {
-    pub(super) fn shoot(&self, at_ms: u64, shot: Shot) -> Option<MatchEvent> {
+    pub(super) fn shoot(&self, at_ms: u64, model: Model, shot: Shot) -> Option<MatchEvent> {
         let (turn, terms) = (self.position.turn?, self.terms()?);
-        let run = physics::play(&self.position.layout, turn.cue_ball, shot);
+        let run = model.play(&self.position.layout, turn.cue_ball, shot);
         let rolled = Played {
             turn: turn.number,
             seat: turn.seat,
             cue_ball: turn.cue_ball,
             shot,
-            physics: physics::VERSION,
+            physics: model.version(),
             verdict: terms.judge(&run),
             scores: Vec::new(),
             rest_mm: *run.rest().balls_mm(),
@@ -79,17 +80,17 @@ impl Match {
 
     pub(super) fn replay(&self, at_ms: u64, event: &MatchEvent) -> Check {
         let other_physics = match event {
-            MatchEvent::Shot(played) => Some(played.physics).filter(|version| *version != physics::VERSION),
+            MatchEvent::Shot(played) => {
+                Some(played.physics).filter(|version| Model::of_version(*version).is_none())
+            }
             _ => None,
         };
         let replayed = match event {
-            MatchEvent::Shot(played) if other_physics.is_some() => {
-                if !self.could_rest_at(played.rest_mm) {
-                    return Check::differs("rest_mm is no legal layout of this game's balls");
-                }
-                self.score(at_ms, (**played).clone())
-            }
-            MatchEvent::Shot(played) => self.shoot(at_ms, played.shot),
+            MatchEvent::Shot(played) => match Model::of_version(played.physics) {
+                Some(model) => self.shoot(at_ms, model, played.shot),
+                None if self.could_rest_at(played.rest_mm) => self.score(at_ms, (**played).clone()),
+                None => return Check::differs("rest_mm is no legal layout of this game's balls"),
+            },
             MatchEvent::Passed { timed_out: true, .. } if !self.is_out_of_time(at_ms) => {
                 return Check::differs("timed_out is given as true, but the clock has not run out");
             }

@@ -1,10 +1,13 @@
-//! The random names of rooms, records and seats.
+//! What rooms, records, seats and players are known by.
 
 use std::fmt;
 use std::str::FromStr;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+
+/// Counts a room's players in the order they came. It stays the same when a player changes seat.
+pub type PlayerId = u32;
 
 /// Crockford's base 32, which leaves out the letters that people mistake for digits.
 const ALPHABET: &[u8; 32] = b"0123456789ABCDEFGHJKMNPQRSTVWXYZ";

@@ -22,6 +22,10 @@ pub enum Seating {
     Four,
     #[serde(rename = "2v2")]
     TwoVsTwo,
+    /// A value from a later release. It has no seats.
+    #[serde(other, rename = "unknown")]
+    #[schemars(skip)]
+    Unknown,
 }
 
 impl Seating {
@@ -33,6 +37,7 @@ impl Seating {
             Self::Two | Self::TwoVsTwo => 2,
             Self::Three => 3,
             Self::Four => 4,
+            Self::Unknown => 0,
         }
     }
 

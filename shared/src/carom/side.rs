@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::carom::{Reason, Rules, Verdict};
+use super::{Reason, Rules, Verdict};
 
 /// A player, or a team of two.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

@@ -1,0 +1,54 @@
+//! The versions of the physics.
+
+use std::ops::ControlFlow;
+
+use super::{Run, v1};
+use crate::carom::{Ball, Layout, Shot, Touch};
+
+/// One version of the physics. Once released, it gives the same bits for ever.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Model {
+    /// The hall cloth's: from event to event in closed form, with no time step.
+    V1,
+}
+
+impl Model {
+    /// Every model that this release can play, oldest first.
+    pub const ALL: &[Self] = &[Self::V1];
+
+    /// The number that a shot's event carries.
+    pub const fn version(self) -> u32 {
+        match self {
+            Self::V1 => 1,
+        }
+    }
+
+    /// None for a version from a later release.
+    pub fn of_version(version: u32) -> Option<Self> {
+        Self::ALL.iter().copied().find(|model| model.version() == version)
+    }
+
+    /// Plays a shot until every ball has stopped. If `cue_ball` is not on the table, nothing moves.
+    pub fn play(self, layout: &Layout, cue_ball: Ball, shot: Shot) -> Run {
+        match self {
+            Self::V1 => Run::of_v1(v1::Paths::record(layout, cue_ball, shot)),
+        }
+    }
+
+    /// The same shot as [`Model::play`], bit for bit, for searches: it keeps nothing and allocates nothing.
+    ///
+    /// Calls `on_touch` for each logged contact of the cue ball, in order. Gives the resting layout, or
+    /// `None` if `on_touch` broke off.
+    pub fn trace(
+        self,
+        layout: &Layout,
+        cue_ball: Ball,
+        shot: Shot,
+        mut on_touch: impl FnMut(Touch) -> ControlFlow<()>,
+    ) -> Option<Layout> {
+        match self {
+            Self::V1 => v1::trace(layout, cue_ball, shot, &mut on_touch),
+        }
+    }
+}

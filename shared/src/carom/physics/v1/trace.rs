@@ -1,0 +1,29 @@
+//! Playing a shot without keeping a log.
+
+use std::ops::ControlFlow;
+
+use super::engine::{Engine, Hit, Observer};
+use crate::carom::{Ball, Layout, Shot, Touch};
+
+/// Not generic, so that the engine is compiled once and with this crate's optimisation.
+pub(crate) fn trace(
+    layout: &Layout,
+    cue_ball: Ball,
+    shot: Shot,
+    on_touch: &mut dyn FnMut(Touch) -> ControlFlow<()>,
+) -> Option<Layout> {
+    let mut engine = Engine::new(layout);
+    engine.play(cue_ball, shot, &mut Tracer { cue_ball, on_touch }).continue_value()?;
+    Some(engine.rest(layout))
+}
+
+struct Tracer<'a> {
+    cue_ball: Ball,
+    on_touch: &'a mut dyn FnMut(Touch) -> ControlFlow<()>,
+}
+
+impl Observer for Tracer<'_> {
+    fn hit(&mut self, hit: Hit<'_>) -> ControlFlow<()> {
+        if hit.ball == self.cue_ball { (self.on_touch)(hit.with) } else { ControlFlow::Continue(()) }
+    }
+}

@@ -1,0 +1,87 @@
+//! What is fixed about a room, and how a room of each sort behaves.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::base::{RoomCode, Seating};
+
+/// What is fixed when a room is made.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Charter {
+    pub code: RoomCode,
+    /// Which game.
+    pub kind: String,
+    pub seating: Seating,
+    pub access: Access,
+}
+
+impl Charter {
+    pub fn new(code: RoomCode, kind: &str, seating: Seating, access: Access) -> Self {
+        Self { code, kind: kind.to_owned(), seating, access }
+    }
+
+    /// How the room behaves.
+    pub fn policy(&self) -> Policy {
+        match self.access {
+            Access::Private | Access::Unknown => Policy::PRIVATE,
+            Access::Public => Policy::PUBLIC,
+            Access::Quick => Policy::QUICK,
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Access {
+    /// Found only by its code.
+    Private,
+    /// Listed for anyone to join or watch.
+    Public,
+    /// Filled by quick match, and listed for watching. It has no host, and waits for nobody.
+    Quick,
+    /// A value from a later release.
+    #[serde(other)]
+    #[schemars(skip)]
+    Unknown,
+}
+
+/// Everything that differs between the sorts of room. Code asks this, and never which [`Access`] a room has.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Policy {
+    /// The first person seated becomes host, and chooses what becomes of a player who is gone. Without a
+    /// host, such a player forfeits.
+    pub has_host: bool,
+    /// A match's clocks stand still while a player is away.
+    pub stops_clock_for_absence: bool,
+    /// The waiting room keeps an absent player's seat for the grace period.
+    pub keeps_waiting_seats: bool,
+    /// Quick match fills the free seats. Players are ready as they sit down, and people do not meet bots.
+    pub is_matchmade: bool,
+    /// The lobby shows the room between matches.
+    pub is_listed_when_waiting: bool,
+    /// The lobby shows the room during a match, and shows the match when it is over.
+    pub is_listed_in_play: bool,
+}
+
+impl Policy {
+    const PRIVATE: Self = Self {
+        has_host: true,
+        stops_clock_for_absence: true,
+        keeps_waiting_seats: true,
+        is_matchmade: false,
+        is_listed_when_waiting: false,
+        is_listed_in_play: false,
+    };
+    const PUBLIC: Self = Self { is_listed_when_waiting: true, is_listed_in_play: true, ..Self::PRIVATE };
+    const QUICK: Self = Self {
+        has_host: false,
+        stops_clock_for_absence: false,
+        keeps_waiting_seats: false,
+        is_matchmade: true,
+        is_listed_when_waiting: false,
+        is_listed_in_play: true,
+    };
+}
