@@ -1,41 +1,7 @@
-//! A client for the Carom server. It keeps a copy of the room, checks every event against its own
-//! replay, and returns to its seat when the connection drops.
-//!
-//! ```no_run
-//! use carom_cli::shared::carom::Match;
-//! use carom_cli::shared::protocol::Guest;
-//! use carom_cli::shared::room::Level;
-//! use carom_cli::{Ai, Client, Runner, Server};
-//!
-//! # async fn example() -> Result<(), Box<dyn std::error::Error>> {
-//! let server: Server = "http://127.0.0.1:8080".parse()?;
-//! let mut guest = Guest::new("Robot".parse()?);
-//! guest.bot = true;
-//! let client = Client::<Match>::join(&server, "7GQ2M4XD".parse()?, guest).await?;
-//! let mut runner = Runner::new(client, Ai::new(Level::Hard, 1));
-//! while let Some(update) = runner.next().await? {
-//!     println!("{update:?}");
-//! }
-//! # Ok(())
-//! # }
-//! ```
+//! The client library under the name of the `carom` command's package. New programs should depend on
+//! [`carom_client`], which has the same items and builds without the terminal's libraries.
 
-#![warn(missing_docs)]
-
-mod backoff;
-mod bot;
-mod client;
-mod error;
-mod link;
-mod random;
-mod server;
-mod text;
-
-pub use bot::{Ai, Bot, Runner};
-pub use carom_shared as shared;
-pub use client::{Client, Update};
-pub use error::Error;
-pub use link::{LinkError, RoomLink};
-pub use random::new_token;
-pub use server::{AddressError, Server};
-pub use text::printable;
+pub use carom_client::{
+    AddressError, Ai, Bot, Client, Error, LinkError, RoomLink, Runner, Server, Update, new_token, printable,
+    shared,
+};

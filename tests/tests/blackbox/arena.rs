@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use carom_cli::{Ai, Client, Runner, Server, new_token};
+use carom_client::{Ai, Client, Runner, Server, new_token};
 use carom_shared::arena::Fight;
 use carom_shared::protocol::{Create, Entry, Guest};
 use carom_shared::room::{Level, Seating};

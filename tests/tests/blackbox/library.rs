@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
-use carom_cli::{Bot, Client, Error, Runner, Server, Update, new_token};
+use carom_client::{Bot, Client, Error, Runner, Server, Update, new_token};
 use carom_shared::carom::{Match, MatchCommand, Setup, Shot, Stroke};
 use carom_shared::protocol::{Code, Create, Entry, Guest};
 use carom_shared::room::{Change, Command, RoomCommand, RoomEvent, Seat, Seating};

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use carom_cli::{Client, Update, new_token};
+use carom_client::{Client, Update, new_token};
 use carom_shared::carom::Match;
 use carom_shared::protocol::{Create, Entry};
 use carom_shared::room::Seating;

@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use carom_cli::{Client, Update, new_token};
+use carom_client::{Client, Update, new_token};
 use carom_shared::Dice;
 use carom_shared::carom::{Match, MatchCommand, MatchEvent, Shot, Stroke};
 use carom_shared::protocol::{Create, Entry, Guest};

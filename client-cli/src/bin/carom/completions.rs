@@ -1,9 +1,9 @@
 //! `carom completions`.
 
-use clap::{Args, CommandFactory};
+use clap::{Args, Command};
 use clap_complete::Shell;
 
-use crate::{Command, output};
+use crate::output;
 
 /// Print a script that lets a shell complete commands and flags
 #[derive(Debug, Args)]
@@ -16,9 +16,9 @@ pub(crate) struct Completions {
 }
 
 impl Completions {
-    pub(crate) fn run(self) -> anyhow::Result<()> {
+    pub(crate) fn run(self, mut command: Command) -> anyhow::Result<()> {
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut Command::command(), "carom", &mut script);
+        clap_complete::generate(self.shell, &mut command, "carom", &mut script);
         output::write(&script)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::process::ExitCode;
 
-use carom_cli::{Error, printable};
+use carom_client::{Error, printable};
 use carom_shared::protocol::Code;
 
 use crate::offline::NotReplayed;

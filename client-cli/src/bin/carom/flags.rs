@@ -4,7 +4,7 @@ use std::ffi::OsStr;
 use std::str::FromStr;
 
 use anyhow::Context;
-use carom_cli::{RoomLink, Server};
+use carom_client::{RoomLink, Server};
 use carom_shared::carom::{Discipline, Rules, RulesError, Table};
 use carom_shared::protocol::Encoding;
 use carom_shared::room::Level;

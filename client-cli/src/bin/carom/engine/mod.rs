@@ -1,22 +1,23 @@
 //! Any program that speaks like `carom solve`, as a player.
 
+mod fault;
 mod process;
 
 use std::time::Duration;
 
-use carom_cli::{Ai, Bot, printable};
-use carom_shared::carom::{Match, MatchCommand, Shot, ShotError, ShotInUnits};
+use carom_client::{Ai, Bot};
+use carom_shared::carom::{Match, MatchCommand, Shot, ShotInUnits};
 use carom_shared::room::Seat;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::input::Object;
-use process::{MAX_ANSWER_BYTES, Process};
+pub(crate) use fault::Fault;
+use process::Process;
 
 const LIMIT_WITHOUT_A_CLOCK: Duration = Duration::from_secs(10);
 /// Kept back from the shot clock, for the answer to reach the server.
 const DELIVERY: Duration = Duration::from_millis(200);
-const MAX_QUOTED_CHARS: usize = 80;
 
 /// Whoever chooses a seat's shots.
 pub(crate) enum Player {
@@ -71,41 +72,6 @@ impl Engine {
             self.process = Process::start(&self.command);
         }
         shot
-    }
-}
-
-/// Why an engine gave no shot.
-#[derive(Debug, thiserror::Error)]
-pub(crate) enum Fault {
-    #[error("the engine found no shot")]
-    NoShot,
-    #[error("the engine's shot is illegal: {0}")]
-    Illegal(#[from] ShotError),
-    #[error("the engine crashed ({0})")]
-    Crashed(String),
-    #[error("the engine gave no answer in {:.1} s; does it flush its output?", .0.as_secs_f64())]
-    Late(Duration),
-    #[error("the engine wrote nonsense ({why}): {quote}")]
-    Babble { why: String, quote: String },
-    #[error("the engine wrote a line of over {MAX_ANSWER_BYTES} bytes")]
-    TooLong,
-}
-
-impl Fault {
-    /// One stable word.
-    pub(crate) fn cause(&self) -> &'static str {
-        match self {
-            Self::NoShot => "no-shot",
-            Self::Illegal(_) => "illegal",
-            Self::Crashed(_) => "crashed",
-            Self::Late(_) => "late",
-            Self::Babble { .. } | Self::TooLong => "nonsense",
-        }
-    }
-
-    fn babble(why: &str, line: &[u8]) -> Self {
-        let short = |text: &str| printable(&text.trim().chars().take(MAX_QUOTED_CHARS).collect::<String>());
-        Self::Babble { why: short(why), quote: short(&String::from_utf8_lossy(line)) }
     }
 }
 

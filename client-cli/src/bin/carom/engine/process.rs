@@ -6,9 +6,7 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError, SyncSender, sync_channel};
 use std::thread;
 use std::time::Duration;
 
-use super::Fault;
-
-pub(super) const MAX_ANSWER_BYTES: usize = 64 << 10;
+use super::fault::{Fault, MAX_ANSWER_BYTES};
 
 pub(super) struct Process {
     family: Family,

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use carom_shared::Digest;
-use carom_shared::carom::physics::{self, Contact, Run};
+use carom_shared::carom::physics::{Contact, Run};
 use carom_shared::carom::{Foul, Judge, Places, Reason};
 use clap::Args;
 use serde::{Serialize, Serializer};
@@ -54,7 +54,7 @@ struct BriefAnswer {
 }
 
 fn answer(request: &Request, text: &mut Vec<u8>) -> Result<(), RequestError> {
-    let run = physics::play(&request.layout, request.terms.cue_ball, request.shot()?);
+    let run = request.terms.play(&request.layout, request.shot()?);
     let verdict = request.terms.judge(&run);
     let answer = Answer {
         scored: verdict.scored,
@@ -73,7 +73,7 @@ fn answer(request: &Request, text: &mut Vec<u8>) -> Result<(), RequestError> {
 
 fn answer_briefly(request: &Request, text: &mut Vec<u8>) -> Result<(), RequestError> {
     let cue_ball = request.terms.cue_ball;
-    let run = physics::play(&request.layout, cue_ball, request.shot()?);
+    let run = request.terms.play(&request.layout, request.shot()?);
     // The whole verdict would also search for a near miss.
     let mut judge = Judge::new(request.terms);
     let own_contacts = run.contacts().iter().filter(|contact| contact.ball == cue_ball);

@@ -15,7 +15,7 @@ const MAX_FILE_BYTES: usize = 32 << 20;
 /// Build a blueprint with no server, and report each piece's support and what holds it
 #[derive(Debug, Args)]
 #[command(after_help = r#"Example:
-  carom stability blueprints/bridge.json
+  carom stability examples/blueprints/bridge.json
 
 A blueprint is JSON: {"rocks":[],"pieces":[{"kind":"wood-pole-2","at":[0,1,0],"yaw":0}]}
 Pieces are counted from 0. The exit status is 0 whether or not they stand."#)]

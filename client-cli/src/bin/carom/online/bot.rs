@@ -1,7 +1,7 @@
 //! `carom bot`.
 
 use anyhow::ensure;
-use carom_cli::{Client, RoomLink, Runner};
+use carom_client::{Client, RoomLink, Runner};
 use carom_shared::game::Game;
 use carom_shared::room::Name;
 use clap::Args;
@@ -18,7 +18,7 @@ use crate::flags::ServerFlags;
 #[derive(Debug, Args)]
 #[command(after_help = "Examples:
   carom bot --room 7GQ2M4XD --level hard --target 100
-  carom bot --room http://club:8080/r/7GQ2M4XD --engine 'python3 bots/engine.py'")]
+  carom bot --room http://club:8080/r/7GQ2M4XD --engine 'python3 examples/bots/engine.py'")]
 pub(crate) struct Bot {
     /// The room's code or link
     #[arg(long, value_name = "CODE")]
@@ -60,7 +60,7 @@ impl Bot {
         .await
     }
 
-    async fn sit<G: Game, B: carom_cli::Bot<G>, N: Narrator<G>>(
+    async fn sit<G: Game, B: carom_client::Bot<G>, N: Narrator<G>>(
         &self,
         player: impl FnOnce(u64) -> B,
     ) -> anyhow::Result<()> {
@@ -77,7 +77,7 @@ impl Bot {
         seat::ensure_agreement(mismatches).and(played)
     }
 
-    async fn play_matches<G: Game, B: carom_cli::Bot<G>, N: Narrator<G>>(
+    async fn play_matches<G: Game, B: carom_client::Bot<G>, N: Narrator<G>>(
         &self,
         seat: &mut Runner<G, B>,
     ) -> anyhow::Result<()> {

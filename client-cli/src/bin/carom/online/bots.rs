@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail, ensure};
-use carom_cli::{Ai, Client, Runner, Server, new_token};
+use carom_client::{Ai, Client, Runner, Server, new_token};
 use carom_shared::Dice;
 use carom_shared::carom::Match;
 use carom_shared::game::Game;

@@ -1,7 +1,7 @@
 //! Telling a match as it is played, to people or as JSON.
 
 use anyhow::Context;
-use carom_cli::{Server, Update};
+use carom_client::{Server, Update};
 use carom_shared::Digest;
 use carom_shared::carom::{Ball, Match, MatchEvent, Played, ShotInUnits, Stroke};
 use carom_shared::game::{Check, Forfeit};

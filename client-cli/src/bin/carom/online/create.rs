@@ -1,6 +1,6 @@
 //! `carom create`.
 
-use carom_cli::{Client, new_token};
+use carom_client::{Client, new_token};
 use carom_shared::carom::{Match, Setup};
 use carom_shared::game::Game;
 use carom_shared::protocol::{self, Entry};

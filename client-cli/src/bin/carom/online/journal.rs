@@ -1,6 +1,6 @@
 //! Telling a match of any game by its events.
 
-use carom_cli::{Server, Update, printable};
+use carom_client::{Server, Update, printable};
 use carom_shared::game::Game;
 use carom_shared::room::{Change, RoomState};
 use serde_json::json;

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use anyhow::{Context, bail, ensure};
-use carom_cli::{Ai, Bot, Client, Runner, Server, Update, printable};
+use carom_client::{Ai, Bot, Client, Runner, Server, Update, printable};
 use carom_shared::carom::Setup;
 use carom_shared::game::{Check, Game};
 use carom_shared::protocol::Guest;

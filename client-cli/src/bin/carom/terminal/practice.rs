@@ -5,8 +5,9 @@ use std::time::{Duration, Instant};
 use anyhow::Context;
 use carom_shared::Dice;
 use carom_shared::carom::{Match, MatchCommand, MatchEvent, Setup};
-use carom_shared::game::{Actor, Entrant, Game, Lineup, Moment};
-use carom_shared::room::{Level, PlayerKind, RecordId, Seat, Seating};
+use carom_shared::game::{Actor, Game, Lineup, Moment};
+use carom_shared::local;
+use carom_shared::room::{Level, PlayerKind, Seat, Seating};
 use clap::Args;
 use ratatui::crossterm::event::KeyCode;
 use ratatui::text::Line;
@@ -67,21 +68,11 @@ impl Practice {
     fn lineup(&self) -> anyhow::Result<Lineup<Match>> {
         let rules = self.rules.rules()?;
         let target = self.target.unwrap_or(rules.game.default_target());
-        let mut entrants =
-            vec![Entrant::new(0, t("You", "나").parse()?, PlayerKind::Person, Setup::new(target))];
-        if let Some(level) = self.ai {
-            let name = format!("AI ({level})").parse()?;
-            entrants.push(Entrant::new(
-                1,
-                name,
-                PlayerKind::Ai,
-                Setup::new(self.ai_target.unwrap_or(target)),
-            ));
-        }
+        let own = (t("You", "나").parse()?, PlayerKind::Person, Setup::new(target));
+        let ai_setup = Setup::new(self.ai_target.unwrap_or(target));
+        let ai = self.ai.map(|level| (level.ai_name(), PlayerKind::Ai, ai_setup));
         let seating = self.ai.map_or(Seating::One, |_| Seating::Two);
-        let lineup = Lineup::new(0, RecordId::from_bits(0), seating, rules, entrants);
-        lineup.check()?;
-        Ok(lineup)
+        Ok(local::lineup(rules, seating, [own].into_iter().chain(ai))?)
     }
 }
 
@@ -170,9 +161,9 @@ impl Session {
 
     /// Opens the turn after a skipped shot, and ends one whose time is up.
     fn keep_time(&mut self) {
-        let moment = self.moment();
-        self.apply(moment, self.view.game().hurry(moment));
-        self.apply(moment, self.view.game().wake(moment));
+        let mut game = self.view.game().clone();
+        let events = local::keep_time(&mut game, self.moment());
+        self.show(&events, game);
     }
 
     async fn let_ai_play(&mut self) -> anyhow::Result<()> {
@@ -201,23 +192,21 @@ impl Session {
     }
 
     fn obey(&mut self, seat: Seat, command: MatchCommand) {
-        let moment = self.moment();
-        match self.view.game().decide(moment, Actor { seat, is_person: seat == OWN_SEAT }, &command) {
-            Ok(events) => self.apply(moment, events),
+        let mut game = self.view.game().clone();
+        match local::play(&mut game, self.moment(), Actor { seat, is_person: seat == OWN_SEAT }, &command) {
+            Ok(events) => self.show(&events, game),
             Err(refusal) => self.news = Some(refusal.message),
         }
     }
 
-    fn apply(&mut self, moment: Moment, events: Vec<MatchEvent>) {
+    fn show(&mut self, events: &[MatchEvent], after: Match) {
         for event in events {
-            if let MatchEvent::Shot(played) = &event {
+            if let MatchEvent::Shot(played) = event {
                 self.view.show(played);
             }
-            self.news = words::news(&self.lineup, &event);
-            let mut game = self.view.game().clone();
-            game.apply(moment.now_ms, &event);
-            self.view.follow(game);
+            self.news = words::news(&self.lineup, event);
         }
+        self.view.follow(after);
     }
 
     fn moment(&mut self) -> Moment {

@@ -8,8 +8,6 @@ use carom_shared::carom::{
 use carom_shared::game::{Forfeit, Lineup};
 use carom_shared::room::{Level, PlayerKind, Seat, Seating};
 
-pub(super) const LEVELS: [Level; 4] = [Level::Easy, Level::Normal, Level::Hard, Level::Max];
-
 static IS_KOREAN: AtomicBool = AtomicBool::new(false);
 
 pub(super) fn is_korean() -> bool {
@@ -40,6 +38,7 @@ pub(super) fn verdict(verdict: &Verdict) -> String {
         (_, Some(Foul::Opening)) => {
             tr!("Foul: the opening must hit the far red first.", "반칙: 초구는 먼 빨간 공부터 맞혀야 합니다.")
         }
+        (_, Some(Foul::Unknown)) => tr!("Foul.", "반칙."),
         (Some(Reason::Foul), _) => tr!("Foul: touched the other cue ball.", "반칙: 상대 공을 맞혔습니다."),
         (Some(Reason::NothingHit), _) => tr!("Miss: nothing hit.", "실패: 목적구를 못 맞혔습니다."),
         (Some(Reason::OneBall), _) => tr!("Miss: one ball only.", "실패: 하나만 맞혔습니다."),
@@ -78,10 +77,8 @@ pub(super) fn news(lineup: &Lineup<Match>, event: &MatchEvent) -> Option<String>
 
 pub(super) fn seat_name(lineup: &Lineup<Match>, seat: Seat) -> String {
     let Some(entrant) = lineup.entrants.get(usize::from(seat)) else { return String::new() };
-    // A lineup holds the AI's level only in the name that the server gave it.
-    let is_named =
-        |level: &Level| entrant.kind == PlayerKind::Ai && entrant.name.as_str() == format!("AI ({level})");
-    LEVELS.into_iter().find(is_named).map_or_else(|| entrant.name.to_string(), ai_name)
+    let level = Level::of_ai_name(&entrant.name).filter(|_| entrant.kind == PlayerKind::Ai);
+    level.map_or_else(|| entrant.name.to_string(), ai_name)
 }
 
 pub(super) fn side_name(lineup: &Lineup<Match>, side: u8) -> String {
@@ -118,7 +115,8 @@ pub(super) fn level(level: Level) -> &'static str {
         Level::Easy => t("Easy", "쉬움"),
         Level::Hard => t("Hard", "어려움"),
         Level::Max => t("Max", "최강"),
-        _ => t("Normal", "보통"),
+        Level::Normal => t("Normal", "보통"),
+        _ => "?",
     }
 }
 
@@ -136,7 +134,8 @@ pub(super) fn seating(seating: Seating) -> &'static str {
         Seating::Three => t("Three", "3인"),
         Seating::Four => t("Four", "4인"),
         Seating::TwoVsTwo => t("2 v 2", "2 대 2"),
-        _ => t("1 v 1", "1 대 1"),
+        Seating::Two => t("1 v 1", "1 대 1"),
+        _ => "?",
     }
 }
 

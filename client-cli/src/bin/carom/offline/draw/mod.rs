@@ -4,8 +4,8 @@ mod svg;
 
 use std::path::PathBuf;
 
-use anyhow::{Context, ensure};
-use carom_shared::carom::physics;
+use anyhow::Context;
+use carom_shared::carom::physics::{self, Model};
 use clap::Args;
 use serde_json::Value;
 
@@ -59,14 +59,15 @@ impl Draw {
             next(count)?;
         }
         let (before, played) = next(self.shot - 1)?;
-        ensure!(
-            played.physics == physics::VERSION,
-            "physics {} played shot {} and this release has {}; draw it with the server's release",
-            played.physics,
-            self.shot,
-            physics::VERSION
-        );
-        let terms = before.terms().context("the record has a shot after the match's end")?;
+        let mut terms = before.terms().context("the record has a shot after the match's end")?;
+        terms.model = Model::of_version(played.physics).with_context(|| {
+            format!(
+                "physics {} played shot {} and this release has {}; draw it with the server's release",
+                played.physics,
+                self.shot,
+                physics::VERSION
+            )
+        })?;
         Ok(Picture::new(before.position.layout, terms, played.shot))
     }
 

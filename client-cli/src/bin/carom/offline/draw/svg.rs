@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use carom_shared::carom::physics::{self, Contact, Run};
+use carom_shared::carom::physics::{Contact, Run};
 use carom_shared::carom::{Ball, Layout, Shot, ShotInUnits, Terms, Touch};
 use serde::Serialize;
 
@@ -25,7 +25,7 @@ pub(super) struct Picture {
 
 impl Picture {
     pub(super) fn new(layout: Layout, terms: Terms, shot: Shot) -> Self {
-        Self { layout, terms, shot, run: physics::play(&layout, terms.cue_ball, shot) }
+        Self { layout, terms, shot, run: terms.play(&layout, shot) }
     }
 
     /// SVG's y runs down, and the table's up.

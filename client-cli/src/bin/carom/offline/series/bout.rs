@@ -5,10 +5,12 @@ use std::str::FromStr;
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use anyhow::Context;
-use carom_cli::{Ai, printable};
+use carom_client::{Ai, printable};
 use carom_shared::Dice;
 use carom_shared::carom::{Match, MatchEvent, Rules, Setup, Side};
-use carom_shared::game::{Actor, Entrant, Game, Lineup, Moment};
+use carom_shared::game::{Actor, Game, Moment};
+use carom_shared::local;
+use carom_shared::protocol::Known;
 use carom_shared::record::Header;
 use carom_shared::room::{
     Change, Event, Level, MAX_NAME_CHARS, Name, PlayerKind, RecordId, RoomEvent, Seating,
@@ -45,7 +47,7 @@ impl FromStr for Contender {
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         match serde_json::from_value(text.to_lowercase().into()) {
-            Ok(level) => Ok(Self::Level(level)),
+            Ok(Known(level)) => Ok(Self::Level(level)),
             Err(_) if text.trim().is_empty() => Err("give easy, normal, hard, max or an engine's command"),
             Err(_) => Ok(Self::Engine(text.to_owned())),
         }
@@ -69,6 +71,7 @@ pub(super) struct Fixture<'a> {
 }
 
 pub(super) struct Bout {
+    rules: Rules,
     pub(super) winner: Option<u8>,
     pub(super) sides: Vec<Side>,
     /// With the side that made each.
@@ -81,12 +84,10 @@ impl Fixture<'_> {
     pub(super) fn play(&self, number: u32, seed: u64) -> anyhow::Result<Bout> {
         let mut dice = Dice::new(seed);
         let mut players = self.contenders.map(|contender| contender.player(dice.bits()));
-        let entrants = (0..).zip(self.contenders).map(|(id, contender)| {
-            Ok(Entrant::new(id, contender.name()?, PlayerKind::Bot, Setup::new(self.target)))
-        });
-        let entrants = entrants.collect::<anyhow::Result<_>>()?;
-        let lineup =
-            Lineup::new(number, RecordId::from_bits(seed.into()), Seating::Two, self.rules, entrants);
+        let names = [self.contenders[0].name()?, self.contenders[1].name()?];
+        let seated = names.map(|name| (name, PlayerKind::Bot, Setup::new(self.target)));
+        let mut lineup = local::lineup(self.rules, Seating::Two, seated)?;
+        (lineup.number, lineup.record) = (number, RecordId::from_bits(seed.into()));
         let (mut game, mut now_ms, mut faults) = (Match::start(&lineup, 0), 0, Vec::new());
         let started = RoomEvent::Started { lineup: Box::new(lineup), game: Box::new(game.clone()) };
         let mut events = vec![Event::new(1, now_ms, None, Change::Room(started))];
@@ -95,8 +96,9 @@ impl Fixture<'_> {
             let (command, fault) = players[side].play(&game, turn.seat).context("a player chose nothing")?;
             faults.extend(fault.map(|fault| (side, fault)));
             let moment = Moment { now_ms, random_bits: dice.bits().into() };
-            for event in game.decide(moment, Actor { seat: turn.seat, is_person: false }, &command)? {
-                game.apply(moment.now_ms, &event);
+            for event in
+                local::play(&mut game, moment, Actor { seat: turn.seat, is_person: false }, &command)?
+            {
                 if let MatchEvent::Shot(played) = &event {
                     now_ms += u64::from(played.duration_ms);
                 }
@@ -111,7 +113,7 @@ impl Fixture<'_> {
             None,
             Change::Room(RoomEvent::Ended { outcome }),
         ));
-        Ok(Bout { winner, sides: game.position.sides, faults, events })
+        Ok(Bout { rules: self.rules, winner, sides: game.position.sides, faults, events })
     }
 }
 
@@ -120,7 +122,7 @@ impl Bout {
         let mut text = Vec::new();
         push_json(
             &mut text,
-            &Header::new(Match::KIND, SystemTime::now().duration_since(UNIX_EPOCH)?.as_secs()),
+            &Header::of_match::<Match>(&self.rules, SystemTime::now().duration_since(UNIX_EPOCH)?.as_secs()),
         );
         self.events.iter().for_each(|event| push_json(&mut text, event));
         Ok(text)

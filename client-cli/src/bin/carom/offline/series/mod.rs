@@ -27,7 +27,7 @@ const PROGRESS: &str = "{wide_bar} {pos} of {len} matches, {msg}, {eta} left";
 #[derive(Debug, Args)]
 #[command(after_help = r#"Examples:
   carom series hard normal --matches 200
-  carom series "python3 bots/engine.py" hard --seed 1 --records matches"#)]
+  carom series "python3 examples/bots/engine.py" hard --seed 1 --records matches"#)]
 #[command(mut_arg("cue_error", |flag| flag.hide(true).conflicts_with("no_cue_error")))]
 pub(crate) struct Series {
     /// easy, normal, hard, max, or an engine's command

@@ -108,7 +108,7 @@ impl Load {
             let answered = answered.clone();
             tokio::spawn(async move {
                 if let Ok(Err(error)) = timeout_at(given_up_at, table.play(due, answered)).await {
-                    tracing::warn!("a room had to stop: {}", carom_cli::printable(&format!("{error:#}")));
+                    tracing::warn!("a room had to stop: {}", carom_client::printable(&format!("{error:#}")));
                 }
                 table
             })

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use anyhow::{Context, bail};
-use carom_cli::{Client, Server, Update, new_token};
+use carom_client::{Client, Server, Update, new_token};
 use carom_shared::Dice;
 use carom_shared::carom::{Match, MatchCommand, Shot, Stroke};
 use carom_shared::protocol::{Create, Entry};

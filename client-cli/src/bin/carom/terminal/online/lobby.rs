@@ -2,11 +2,11 @@
 
 use std::time::Duration;
 
-use carom_cli::{Error, RoomLink, Server, new_token};
+use carom_client::{Error, RoomLink, Server, new_token};
 use carom_shared::carom::{Match, Rules, Setup};
 use carom_shared::game::Game;
 use carom_shared::protocol::{Create, Entry, Guest, Page, Quick, RoomSummary};
-use carom_shared::room::{Access, MAX_NAME_CHARS, Name, Phase, RoomCode, Seating};
+use carom_shared::room::{MAX_NAME_CHARS, Name, Phase, RoomCode, Seating};
 use ratatui::Frame;
 use ratatui::crossterm::event::KeyCode;
 use ratatui::layout::Rect;
@@ -15,8 +15,9 @@ use ratatui::text::Line;
 use ratatui::widgets::{Paragraph, Wrap};
 use serde_json::json;
 
+use super::entering::{join, resume, visit};
 use super::options::{Rule, stepped_target};
-use super::{join, refusals, resume, visit};
+use super::refusals;
 use crate::flags::ServerFlags;
 use crate::terminal::console::Console;
 use crate::terminal::keys::{Field, Typed};
@@ -274,7 +275,8 @@ impl<'a> Lobby<'a> {
 }
 
 fn has_free_seat(room: &RoomSummary) -> bool {
-    let is_open = room.phase != Phase::Playing && room.charter.access != Access::Quick;
+    let is_open =
+        matches!(room.phase, Phase::Waiting | Phase::Finished) && !room.charter.policy().is_matchmade;
     is_open && room.players.len() < room.charter.seating.seats().len()
 }
 

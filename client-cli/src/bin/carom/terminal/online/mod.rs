@@ -1,5 +1,6 @@
 //! `carom play` and `carom watch`.
 
+mod entering;
 mod lobby;
 mod options;
 mod refusals;
@@ -8,20 +9,18 @@ mod seats;
 mod standing;
 mod waiting;
 
-use carom_cli::{Client, Error, RoomLink, Server, new_token};
-use carom_shared::carom::{Match, Setup};
-use carom_shared::protocol::{Code, Entry, Guest};
-use carom_shared::room::{Name, RoomCode, Token};
+use carom_client::RoomLink;
+use carom_shared::carom::Setup;
+use carom_shared::protocol::{Entry, Guest};
+use carom_shared::room::Name;
 use clap::Args;
 use serde_json::json;
 
 use super::LanguageFlag;
-use super::console::Console;
 use super::words::t;
 use crate::flags::ServerFlags;
+use entering::{join, visit};
 use lobby::Lobby;
-use room::Room;
-use seats::KeptSeat;
 
 /// Play online in the terminal: join or create a room, or find a quick match
 #[derive(Debug, Args)]
@@ -87,60 +86,4 @@ impl Watch {
         let (server, entry) = (self.server.server_of(&self.room), Entry::Watch { room: self.room.code });
         super::on_console(async |console| visit(console, &server, entry).await).await
     }
-}
-
-/// `token` comes from a personal link, which moves its seat here.
-async fn join(
-    console: &mut Console,
-    server: &Server,
-    room: RoomCode,
-    token: Option<Token>,
-    player: Guest,
-) -> anyhow::Result<()> {
-    if let Some(token) = token {
-        visit(console, server, Entry::Resume { room, token }).await?;
-    } else if !resume(console, server, Some(room)).await? {
-        visit(console, server, Entry::Join { room, token: new_token(), player }).await?;
-    }
-    Ok(())
-}
-
-/// Stays in the room until the player leaves it.
-async fn visit(console: &mut Console, server: &Server, entry: Entry) -> anyhow::Result<()> {
-    let Some(client) = enter(console, server, entry).await?.transpose()? else { return Ok(()) };
-    let seat = client.token().map(|token| KeptSeat::keep(server, client.state().charter.code, token));
-    Room::new(client, server, seat).run(console).await
-}
-
-/// Returns to a seat that an earlier run left behind. False if there is none.
-async fn resume(console: &mut Console, server: &Server, room: Option<RoomCode>) -> anyhow::Result<bool> {
-    for seat in KeptSeat::unattended(server, room) {
-        match enter(console, server, seat.entry()).await? {
-            Some(Ok(client)) => Room::new(client, server, Some(Ok(seat))).run(console).await?,
-            Some(Err(error)) if ends_the_seat(&error) => {
-                seat.forget();
-                continue;
-            }
-            Some(Err(error)) => return Err(error.into()),
-            None => {}
-        }
-        return Ok(true);
-    }
-    Ok(false)
-}
-
-/// None if the player gave up waiting.
-async fn enter(
-    console: &mut Console,
-    server: &Server,
-    entry: Entry,
-) -> anyhow::Result<Option<Result<Client<Match>, Error>>> {
-    console.wait(t("Connecting…", "연결하는 중…"), Client::enter(server, entry)).await
-}
-
-/// A seat that has moved to another device counts too: it must not be taken back unasked.
-fn ends_the_seat(error: &Error) -> bool {
-    let codes =
-        [Code::WRONG_TOKEN, Code::NO_SUCH_ROOM, Code::LEFT, Code::REMOVED, Code::ROOM_CLOSED, Code::REPLACED];
-    matches!(error, Error::Refused(refusal) if codes.contains(&refusal.code))
 }

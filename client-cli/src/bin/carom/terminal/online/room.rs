@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::io;
 use std::time::{Duration, Instant};
 
-use carom_cli::{Client, Error, Server, Update};
+use carom_client::{Client, Error, Server, Update};
 use carom_shared::carom::{Match, MatchCommand, MatchEvent, Shot, Signal};
 use carom_shared::game::{Check, Game};
 use carom_shared::room::{AbsenceChoice, Change, Command, MAX_CHAT_CHARS, Phase, RoomCommand, RoomEvent};
@@ -13,9 +13,10 @@ use ratatui::crossterm::event::KeyCode;
 use ratatui::style::Style;
 use ratatui::text::Line;
 
+use super::refusals::{self, ends_the_seat};
 use super::seats::KeptSeat;
+use super::standing;
 use super::waiting::Waiting;
-use super::{ends_the_seat, refusals, standing};
 use crate::terminal::console::Console;
 use crate::terminal::keys::{Field, Key, Typed};
 use crate::terminal::page::{AMBER, wrapped};

@@ -7,7 +7,7 @@ use std::fs::{self, DirBuilder, File};
 use std::io::{self, Read, Write};
 use std::path::PathBuf;
 
-use carom_cli::Server;
+use carom_client::Server;
 use carom_shared::protocol::Entry;
 use carom_shared::room::{RoomCode, Token};
 use etcetera::BaseStrategy;

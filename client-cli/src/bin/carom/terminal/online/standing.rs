@@ -1,6 +1,6 @@
 //! What a room needs its players to know just now: who is away, and what follows a match.
 
-use carom_cli::Client;
+use carom_client::Client;
 use carom_shared::carom::Match;
 use carom_shared::game::Game;
 use carom_shared::room::{Phase, Player, PlayerId, PlayerKind};

@@ -1,8 +1,8 @@
 //! The waiting room: seats and sides, targets, ready, and the host's rules.
 
-use carom_cli::Client;
+use carom_client::Client;
 use carom_shared::carom::{Match, Rules, Setup};
-use carom_shared::room::{Access, AiSeat, Level, Player, PlayerKind, RoomCommand, RoomState, Seat, Seating};
+use carom_shared::room::{AiSeat, Level, Player, PlayerKind, RoomCommand, RoomState, Seat, Seating};
 use ratatui::Frame;
 use ratatui::crossterm::event::KeyCode;
 use ratatui::layout::Rect;
@@ -70,9 +70,9 @@ impl Waiting {
         let body = page::frame(frame, t("Waiting room", "대기실"), corner, self.keys(client));
         let missing = state.charter.seating.seats().len().saturating_sub(state.players.len());
         let players = crate::output::counted(missing as u64, "more player");
-        let status = match (missing, state.charter.access) {
+        let status = match (missing, state.charter.policy().is_matchmade) {
             (0, _) => tr!("The match starts when everyone is ready.", "모두 준비하면 시작합니다."),
-            (_, Access::Quick) => tr!("Looking for {players}…", "{missing}명을 더 찾는 중…"),
+            (_, true) => tr!("Looking for {players}…", "{missing}명을 더 찾는 중…"),
             _ => tr!("Waiting for {players}.", "{missing}명을 더 기다리고 있습니다."),
         };
         let invitation = Line::from(vec![t(" Invite  ", " 초대  ").dim(), client.invitation().into()]);
@@ -116,7 +116,7 @@ fn seat_command(state: &RoomState<Match>, seat: Seat, code: KeyCode) -> Option<R
         (None, _) => None,
         (Some(player), KeyCode::Char('x')) => Some(RoomCommand::Remove { player: player.id }),
         (Some(player), KeyCode::Char('a')) => {
-            let level = cycled(&words::LEVELS, player.ai_level?, 1);
+            let level = cycled(Level::ALL, player.ai_level?, 1);
             Some(ai(level, Some(player.setup)))
         }
         (Some(player), _) => {

@@ -1,6 +1,6 @@
 //! What lies on the cloth at one moment, in the table's millimetres.
 
-use carom_shared::carom::physics::{self, Run};
+use carom_shared::carom::physics::Run;
 use carom_shared::carom::{Ball, Shot, Table, Touch};
 use ratatui::style::Color;
 
@@ -67,7 +67,7 @@ impl Scene {
             self.paths.push((vec![behind(gap_mm), behind(gap_mm + CUE_LENGTH_MM)], MAPLE));
         }
         if view.shows_preview && !game.rules.no_aim_line {
-            self.preview(&physics::play(layout, cue_ball, shot), cue_ball);
+            self.preview(&game.rules.cloth.model().play(layout, cue_ball, shot), cue_ball);
         }
         self.eye = view.is_cue_view.then_some((self.ring.unwrap_or([x, y]), [cos, sin]));
     }

@@ -2,8 +2,8 @@
 
 use std::time::Instant;
 
-use carom_shared::carom::physics::{self, Contact, Run};
-use carom_shared::carom::{Ball, Judge, Match, Played, Shot, Stroke, Verdict};
+use carom_shared::carom::physics::{Contact, Run};
+use carom_shared::carom::{Ball, Match, Played, Shot, Stroke, Verdict};
 use ratatui::crossterm::event::KeyCode;
 
 use crate::terminal::keys::Key;
@@ -94,16 +94,9 @@ impl View {
 
     /// Starts to show a shot. Call it before following the match past that shot.
     pub(crate) fn show(&mut self, &Played { cue_ball, shot, verdict, .. }: &Played) {
-        let run = physics::play(&self.game.position.layout, cue_ball, shot);
-        let scoring_contact = self.game.terms().filter(|_| verdict.scored).and_then(|terms| {
-            let mut judge = Judge::new(terms);
-            run.contacts().iter().position(|contact| {
-                contact.ball == cue_ball && {
-                    judge.touch(contact.with);
-                    judge.verdict().scored
-                }
-            })
-        });
+        let run = self.game.rules.cloth.model().play(&self.game.position.layout, cue_ball, shot);
+        let scoring_contact =
+            self.game.terms().filter(|_| verdict.scored).and_then(|terms| terms.scoring_contact(&run));
         self.last = Some(Shown { before: self.game.clone(), cue_ball, shot, run, verdict, scoring_contact });
         self.moment = Moment::Rolling { t_s: 0.0, as_of: Instant::now() };
     }
@@ -185,19 +178,6 @@ fn adjusted(cue: Shot, key: Key) -> Shot {
     Shot::nearest(aim_mdeg, power_permille, side_pct, top_pct, stroke)
 }
 
-/// A plain shot at the far red for an opening, and otherwise at the nearer object ball.
 fn first_idea(game: &Match, power_permille: i64) -> Shot {
-    let (places, discipline) = (game.position.layout.balls_mm(), game.rules.game);
-    let way_mm = game.position.turn.and_then(|turn| {
-        let [x, y] = places.get(turn.cue_ball)?;
-        let balls = if turn.opening {
-            [discipline.opening_ball(); 2]
-        } else {
-            discipline.object_balls(turn.cue_ball)
-        };
-        let ways_mm = balls.into_iter().filter_map(|ball| places.get(ball)).map(|to| (to[0] - x, to[1] - y));
-        ways_mm.min_by(|a, b| a.0.hypot(a.1).total_cmp(&b.0.hypot(b.1)))
-    });
-    let aim_mdeg = way_mm.map_or(0.0, |(x, y)| y.atan2(x).to_degrees() * 1000.0);
-    Shot::nearest(aim_mdeg.round() as i64, power_permille, 0, 0, Stroke::Normal)
+    Shot::nearest(game.first_aim_mdeg(), power_permille, 0, 0, Stroke::Normal)
 }

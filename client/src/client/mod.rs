@@ -1,7 +1,7 @@
 //! A place in one room, as a player or a spectator.
 
+mod connection;
 mod heartbeat;
-mod link;
 mod socket;
 mod update;
 
@@ -16,7 +16,7 @@ use tokio::sync::mpsc::error::TrySendError;
 use tokio::time::Instant;
 
 use crate::{Error, Server, new_token, printable};
-use link::{Handle, Link, Report};
+use connection::{Connection, Handle, Report};
 use socket::Socket;
 pub use update::Update;
 
@@ -26,7 +26,7 @@ pub use update::Update;
 /// Dropping it closes the connection and keeps the seat for its grace period.
 #[derive(Debug)]
 pub struct Client<G: Game> {
-    link: Handle<G>,
+    connection: Handle<G>,
     state: RoomState<G>,
     invitation: String,
     seated: Option<(PlayerId, Token)>,
@@ -59,7 +59,7 @@ impl<G: Game> Client<G> {
         hello.entry = seated.map_or(Entry::Watch { room }, |(_, token)| Entry::Resume { room, token });
         hello.after = Some(state.seq);
         Ok(Self {
-            link: Link::spawn(server.clone(), socket, hello, player),
+            connection: Connection::spawn(server.clone(), socket, hello, player),
             state,
             invitation: link.map_or_else(|| server.room_link(room), |link| printable(&link)),
             seated,
@@ -116,7 +116,7 @@ impl<G: Game> Client<G> {
     pub fn send(&mut self, command: Command<G>) -> Result<u64, Error> {
         let n = self.sent_n.saturating_add(1);
         // If the task has stopped, `next` is about to say why.
-        if let Err(TrySendError::Full(_)) = self.link.commands.try_send((n, command)) {
+        if let Err(TrySendError::Full(_)) = self.connection.commands.try_send((n, command)) {
             return Err(Error::Backlog);
         }
         self.sent_n = n;
@@ -144,7 +144,7 @@ impl<G: Game> Client<G> {
             if let Some(event) = self.missed.next() {
                 return Ok(self.apply(event));
             }
-            match *self.link.reports.recv().await.ok_or(Error::Stopped)? {
+            match *self.connection.reports.recv().await.ok_or(Error::Stopped)? {
                 Report::Message(message, arrived) => {
                     if let Some(update) = self.take_in(message, arrived) {
                         return Ok(update);
@@ -180,7 +180,7 @@ impl<G: Game> Client<G> {
     }
 
     fn aside(&self, message: ClientMessage<G>) {
-        let _dropped_if_full = self.link.asides.try_send(message);
+        let _dropped_if_full = self.connection.asides.try_send(message);
     }
 
     fn take_in(&mut self, message: ServerMessage<G>, arrived: Instant) -> Option<Update<G>> {

@@ -38,7 +38,7 @@ pub(super) struct Handle<G: Game> {
     pub(super) reports: mpsc::Receiver<Box<Report<G>>>,
 }
 
-pub(super) struct Link<G: Game> {
+pub(super) struct Connection<G: Game> {
     server: Server,
     /// Returns to the same place, after the last event received.
     hello: Hello,
@@ -56,7 +56,7 @@ struct InFlight<G: Game> {
     resend_at: Option<Instant>,
 }
 
-impl<G: Game> Link<G> {
+impl<G: Game> Connection<G> {
     pub(super) fn spawn(server: Server, socket: Socket, hello: Hello, player: Option<PlayerId>) -> Handle<G> {
         let (command_sender, commands) = mpsc::channel(MAX_QUEUED_COMMANDS);
         let (aside_sender, asides) = mpsc::channel(MAX_QUEUED_ASIDES);

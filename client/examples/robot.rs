@@ -1,9 +1,9 @@
-//! A whole bot: `cargo run --example robot -- ROOM_LINK`.
+//! A whole bot: `cargo run -p carom-client --example robot -- ROOM_LINK`.
 
-use carom_cli::shared::carom::{Match, MatchCommand, Shot, Stroke};
-use carom_cli::shared::protocol::Guest;
-use carom_cli::shared::room::Seat;
-use carom_cli::{Bot, Client, RoomLink, Runner};
+use carom_client::shared::carom::{Match, MatchCommand, Shot, Stroke};
+use carom_client::shared::protocol::Guest;
+use carom_client::shared::room::Seat;
+use carom_client::{Bot, Client, RoomLink, Runner};
 
 struct Robot;
 
