@@ -1,14 +1,21 @@
 //! The Carom server. Its contract is its flags, routes and messages; see the manual.
 
 mod addresses;
+mod admission;
+mod ai_pool;
 mod announce;
+mod clock;
 mod config;
-mod hall;
 mod limits;
-mod link;
+mod mailbox;
+mod matchmaker;
 mod meters;
 mod net;
+mod node;
+mod outbox;
 mod pace;
+mod packing;
+mod registry;
 mod room;
 mod secret;
 mod server;
@@ -17,9 +24,9 @@ mod store;
 mod task;
 #[cfg(test)]
 mod tests;
-mod thinker;
 
 use std::io::IsTerminal;
+use std::path::Path;
 use std::process::ExitCode;
 
 use clap::Parser;
@@ -28,12 +35,23 @@ use tracing::subscriber::set_global_default;
 use tracing_subscriber::EnvFilter;
 
 use crate::config::Config;
+use crate::net::Embedded;
 
 /// Runs the server with this process's flags and variables, until Ctrl-C or SIGTERM.
 pub fn main() -> ExitCode {
+    start(None)
+}
+
+/// The same, with a page to serve: `file_at` gives each of its files by path. It is for this package's binary.
+#[doc(hidden)]
+pub fn main_with_page(file_at: fn(&Path) -> Option<&'static [u8]>) -> ExitCode {
+    start(Some(Embedded(file_at)))
+}
+
+fn start(page: Option<Embedded>) -> ExitCode {
     let config = Config::parse();
     start_log(config.log_json);
-    match run(&config) {
+    match run(&config, page) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) if config.log_json => {
             tracing::error!("{error:#}");
@@ -46,11 +64,11 @@ pub fn main() -> ExitCode {
     }
 }
 
-fn run(config: &Config) -> anyhow::Result<()> {
+fn run(config: &Config, page: Option<Embedded>) -> anyhow::Result<()> {
     pace::runtime()?.block_on(async {
         match &config.import_sqlite {
             Some(file) => server::import(config, file).await,
-            None => server::serve(config, stop_signal()?).await,
+            None => server::serve(config, page, stop_signal()?).await,
         }
     })
 }

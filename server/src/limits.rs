@@ -29,7 +29,7 @@ pub(crate) const OUTBOX_SIGNALS: usize = 32;
 /// What the kernel may hold for a reader, before its outbox starts to fill.
 pub(crate) const SEND_BUFFER_BYTES: usize = 64 * 1024;
 
-/// Senders wait when a room's or the matchmaker's queue is this long.
+/// Senders wait when a room's queue is this long.
 pub(crate) const MAILBOX_MESSAGES: usize = 64;
 pub(crate) const SPECTATORS: usize = 200;
 /// A client that has missed more gets a snapshot. A snapshot is stored this often, too.

@@ -8,10 +8,11 @@ use anyhow::Context;
 use metrics_exporter_prometheus::{PrometheusBuilder, PrometheusHandle};
 use tokio::net::{TcpListener, TcpSocket};
 
+use crate::clock::now_unix_s;
 use crate::config::Config;
-use crate::hall::Hall;
-use crate::net::{self, Front};
-use crate::store::{self, Advertised, now_unix_s};
+use crate::net::{self, AppState, Embedded, SocketRelay};
+use crate::node::Node;
+use crate::store::{self, Advertised};
 use crate::{announce, limits};
 
 const HOUSEKEEPING_PERIOD: Duration = Duration::from_secs(30);
@@ -21,14 +22,18 @@ const COMMIT_BUCKETS_S: &[f64] = &[0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0
 const BACKLOG: u32 = 8192;
 
 /// Serves until `stop` resolves, then lets the rooms finish the commands in hand.
-pub(crate) async fn serve(config: &Config, stop: impl Future<Output = ()>) -> anyhow::Result<()> {
+pub(crate) async fn serve(
+    config: &Config,
+    page: Option<Embedded>,
+    stop: impl Future<Output = ()>,
+) -> anyhow::Result<()> {
     let listener = listen(config.listen, "--listen")?;
     let advertised =
         config.advertise.as_ref().map_or(Advertised::Listening(listener.local_addr()?), Advertised::At);
-    let store = store::open(config.database.as_deref(), advertised).await?;
-    // A relayed socket takes two.
+    let stores = store::open(config.database.as_deref(), advertised).await?;
     config.sheets.iter().flat_map(|house| &house.warnings).for_each(|warning| tracing::warn!("{warning}"));
-    allow_open_files(config.max_sockets * if store.cluster().is_some() { 2 } else { 1 });
+    // A relayed socket takes two.
+    allow_open_files(config.max_sockets * if stores.cluster.is_some() { 2 } else { 1 });
     let admin = config
         .admin_listen
         .map(|address| anyhow::Ok((listen(address, "--admin-listen")?, record_metrics()?)))
@@ -38,32 +43,32 @@ pub(crate) async fn serve(config: &Config, stop: impl Future<Output = ()>) -> an
         admin.as_ref().map(|(listener, _)| listener.local_addr()).transpose()?,
     );
 
-    let front = Front::new(config, Hall::new(config, store, rand::random));
+    let state = AppState::new(config, Node::new(config, stores, Box::new(SocketRelay), rand::random));
     let prometheus = admin.map(|(listener, prometheus)| {
         tokio::spawn(net::accept(
             listener,
-            net::admin_routes(front.clone(), prometheus.clone()),
-            front.clone(),
+            net::admin_routes(state.clone(), prometheus.clone()),
+            state.clone(),
         ));
         prometheus
     });
-    tokio::spawn(net::accept(listener, net::player_routes(config, front.clone()), front.clone()));
+    tokio::spawn(net::accept(listener, net::player_routes(config, page, state.clone()), state.clone()));
     tokio::select! {
         () = stop => {}
-        () = keep_lease(&front.hall) => {}
-        () = keep_house(&front.hall, config.keep_days, prometheus) => {}
+        () = state.node.registry.keep_lease() => {}
+        () = keep_house(&state.node, config.keep_days, prometheus) => {}
     }
 
-    tracing::info!(sockets = front.sockets.len(), "stopping");
-    front.stopping.cancel();
-    front.sockets.close();
+    tracing::info!(sockets = state.sockets.len(), "stopping");
+    state.stopping.cancel();
+    state.sockets.close();
     let drain = async {
-        front.hall.stop_rooms().await;
-        leave_cluster(&front.hall).await;
-        front.sockets.wait().await;
+        state.node.registry.stop_rooms().await;
+        leave_cluster(&state.node).await;
+        state.sockets.wait().await;
     };
     if tokio::time::timeout(limits::DRAIN_TIME, drain).await.is_err() {
-        tracing::warn!(sockets = front.sockets.len(), "some sockets did not close in time");
+        tracing::warn!(sockets = state.sockets.len(), "some sockets did not close in time");
     }
     Ok(())
 }
@@ -73,22 +78,15 @@ pub(crate) async fn import(config: &Config, file: &Path) -> anyhow::Result<()> {
     let url = config.database.as_deref().and_then(store::postgres_url);
     let (rooms, matches) =
         store::import(file, url.context("--import-sqlite needs --database postgres://...")?).await?;
-    println!("Rooms copied: {rooms}. Finished matches copied: {matches}.");
+    println!("Rooms copied: {rooms}. MatchResult matches copied: {matches}.");
     Ok(())
 }
 
-async fn keep_lease(hall: &Hall) {
-    match hall.store.cluster() {
-        Some(cluster) => cluster.keep_lease(async || hall.evict_rooms().await).await,
-        None => std::future::pending().await,
-    }
-}
-
 /// Commands in hand get a moment to finish. One that is later is fenced off, and its client asks again.
-async fn leave_cluster(hall: &Hall) {
-    let Some(cluster) = hall.store.cluster() else { return };
+async fn leave_cluster(node: &Node) {
+    let Some(cluster) = &node.stores.cluster else { return };
     let began = Instant::now();
-    while hall.room_count() > 0 && began.elapsed() < HANDOVER_TIME {
+    while node.registry.room_count() > 0 && began.elapsed() < HANDOVER_TIME {
         tokio::time::sleep(HANDOVER_TIME / 50).await;
     }
     if let Err(error) = cluster.leave().await {
@@ -122,15 +120,15 @@ fn record_metrics() -> anyhow::Result<PrometheusHandle> {
     Ok(PrometheusBuilder::new().set_buckets(COMMIT_BUCKETS_S)?.install_recorder()?)
 }
 
-async fn keep_house(hall: &Hall, keep_days: Option<u32>, prometheus: Option<PrometheusHandle>) {
+async fn keep_house(node: &Node, keep_days: Option<u32>, prometheus: Option<PrometheusHandle>) {
     loop {
         let now_unix_s = now_unix_s();
         let matches_before_unix_s =
             keep_days.map_or(0, |days| now_unix_s.saturating_sub(u64::from(days) * 24 * 60 * 60));
-        if let Err(error) = hall.store.sweep(now_unix_s, matches_before_unix_s).await {
+        if let Err(error) = node.stores.sweep(now_unix_s, matches_before_unix_s).await {
             tracing::warn!(%error, "old rooms could not be swept");
         }
-        hall.addresses.forget_quiet();
+        node.addresses.forget_quiet();
         prometheus.iter().for_each(PrometheusHandle::run_upkeep);
         tokio::time::sleep(HOUSEKEEPING_PERIOD).await;
     }

@@ -27,10 +27,9 @@ impl HouseRules {
     }
 }
 
-/// The rules that a new room begins with.
-pub(crate) fn furnish<G: Game>(house: &[HouseRules], wish: G::Rules) -> Result<G::Rules, Refusal> {
-    let house = house.iter().rfind(|house| house.kind == G::KIND);
-    G::furnish_rules(wish, typed(house.map(|house| &house.rules))?.as_ref())
+/// What the operator's sheets gave for this game, if anything.
+pub(crate) fn house_rules_of<G: Game>(house: &[HouseRules]) -> Result<Option<G::Rules>, Refusal> {
+    typed(house.iter().rfind(|house| house.kind == G::KIND).map(|house| &house.rules))
 }
 
 struct Reading(Vec<PathBuf>);

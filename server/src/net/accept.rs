@@ -13,11 +13,11 @@ use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::Semaphore;
 use tower_service::Service;
 
-use super::Front;
+use super::AppState;
 use crate::limits;
 
 /// Serves `routes` until the server stops.
-pub(crate) async fn accept(listener: TcpListener, routes: Router, front: Arc<Front>) {
+pub(crate) async fn accept(listener: TcpListener, routes: Router, state: Arc<AppState>) {
     let places = Arc::new(Semaphore::new(limits::HTTP_CONNECTIONS));
     let accepting = async {
         while let Ok(place) = places.clone().acquire_owned().await {
@@ -30,7 +30,7 @@ pub(crate) async fn accept(listener: TcpListener, routes: Router, front: Arc<Fro
                     continue;
                 }
             };
-            let Some(slot) = front.hall.addresses.take_connection(peer.ip()) else { continue };
+            let Some(slot) = state.node.addresses.take_connection(peer.ip()) else { continue };
             let routes = routes.clone();
             tokio::spawn(async move {
                 let _held = (place, slot);
@@ -42,7 +42,7 @@ pub(crate) async fn accept(listener: TcpListener, routes: Router, front: Arc<Fro
             });
         }
     };
-    front.stopping.run_until_cancelled(accepting).await;
+    state.stopping.run_until_cancelled(accepting).await;
 }
 
 async fn serve(stream: TcpStream, peer: SocketAddr, routes: Router) -> anyhow::Result<()> {

@@ -14,29 +14,29 @@ use carom_shared::room::PlayerId;
 use metrics_exporter_prometheus::PrometheusHandle;
 
 use super::failure::Failure;
-use super::{Front, api};
-use crate::hall::Errand;
+use super::{AppState, api};
+use crate::mailbox;
 use crate::room::Order;
 use crate::store::RoomFilter;
 
 type Done = Result<StatusCode, Failure>;
 
-pub(crate) fn admin_routes(front: Arc<Front>, prometheus: PrometheusHandle) -> Router {
-    let metrics = |State(front): State<Arc<Front>>| async move {
-        metrics::gauge!("carom_rooms").set(front.hall.room_count() as f64);
-        metrics::gauge!("carom_sockets").set(front.sockets.len() as f64);
+pub(crate) fn admin_routes(state: Arc<AppState>, prometheus: PrometheusHandle) -> Router {
+    let metrics = |State(state): State<Arc<AppState>>| async move {
+        metrics::gauge!("carom_rooms").set(state.node.registry.room_count() as f64);
+        metrics::gauge!("carom_sockets").set(state.sockets.len() as f64);
         prometheus.render()
     };
     Router::new()
-        .route("/rooms", get(|front, cursor| api::rooms(front, cursor, RoomFilter::All)))
+        .route("/rooms", get(|state, cursor| api::rooms(state, cursor, RoomFilter::All)))
         .route("/rooms/{room}", delete(close_room))
         .route("/rooms/{room}/players/{player}", delete(remove_player))
         .route("/rooms/{room}/players/{player}/mute", put(mute).delete(mute))
-        .route("/matches", get(|front, cursor| api::matches(front, cursor, true)))
+        .route("/matches", get(|state, cursor| api::matches(state, cursor, true)))
         .route("/matches/{record}", get(api::record).delete(delete_match))
         .route_layer(middleware::from_fn(refuse_web_pages))
         .route("/metrics", get(metrics))
-        .with_state(front)
+        .with_state(state)
 }
 
 /// A page in the operator's browser could reach this port, directly or by rebinding its own name to it.
@@ -50,37 +50,37 @@ async fn refuse_web_pages(request: Request, next: Next) -> Result<Response, Fail
     Ok(next.run(request).await)
 }
 
-async fn close_room(State(front): State<Arc<Front>>, Path(room): Path<String>) -> Done {
+async fn close_room(State(state): State<Arc<AppState>>, Path(room): Path<String>) -> Done {
     let room = room.parse()?;
-    front.hall.ask(room, &Errand::Close, None).await?;
+    state.node.registry.send(room, &mailbox::Request::Close).await?;
     tracing::info!(%room, "the operator closed a room");
     Ok(StatusCode::NO_CONTENT)
 }
 
 async fn remove_player(
-    State(front): State<Arc<Front>>,
+    State(state): State<Arc<AppState>>,
     Path((room, player)): Path<(String, PlayerId)>,
 ) -> Done {
-    give(&front, &room, Order::Remove(player)).await
+    give(&state, &room, Order::Remove(player)).await
 }
 
 async fn mute(
-    State(front): State<Arc<Front>>,
+    State(state): State<Arc<AppState>>,
     method: Method,
     Path((room, player)): Path<(String, PlayerId)>,
 ) -> Done {
-    give(&front, &room, Order::Mute(player, method == Method::PUT)).await
+    give(&state, &room, Order::Mute(player, method == Method::PUT)).await
 }
 
-async fn give(front: &Front, room: &str, order: Order) -> Done {
+async fn give(state: &AppState, room: &str, order: Order) -> Done {
     let room = room.parse()?;
-    front.hall.ask(room, &Errand::Order(order), None).await?;
+    state.node.registry.send(room, &mailbox::Request::Order(order)).await?;
     tracing::info!(%room, ?order, "the operator gave an order");
     Ok(StatusCode::NO_CONTENT)
 }
 
-async fn delete_match(State(front): State<Arc<Front>>, Path(record): Path<String>) -> Done {
-    if !front.hall.store.delete_match(record.parse()?).await? {
+async fn delete_match(State(state): State<Arc<AppState>>, Path(record): Path<String>) -> Done {
+    if !state.node.stores.matches.delete_match(record.parse()?).await? {
         return Err(api::no_such_record().into());
     }
     tracing::info!("the operator deleted a match");

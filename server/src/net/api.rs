@@ -14,45 +14,47 @@ use axum_extra::headers::{Authorization, HeaderMapExt};
 use bytes::Bytes;
 use carom_shared::game::Game;
 use carom_shared::games::{WithGame, with_game};
-use carom_shared::protocol::{Code, DecodeError, Encoding, MatchSummary, Page, Refusal, RoomSummary};
+use carom_shared::protocol::{Code, MatchSummary, Page, Refusal, RoomSummary};
 use carom_shared::record::Header;
 use carom_shared::room::Event;
 use serde::Deserialize;
 
-use super::Front;
+use super::AppState;
 use super::failure::Failure;
 use crate::limits;
+use crate::packing::unpack;
+use crate::room::unknown_game;
 use crate::store::{RoomFilter, StoreError};
 
-pub(super) fn routes(front: Arc<Front>) -> Router<Arc<Front>> {
+pub(super) fn routes(state: Arc<AppState>) -> Router<Arc<AppState>> {
     Router::new()
-        .route("/rooms", get(|front, cursor| rooms(front, cursor, RoomFilter::Listed)))
-        .route("/matches", get(|front, cursor| matches(front, cursor, false)))
-        .route_layer(middleware::from_fn_with_state(front.clone(), require_password))
+        .route("/rooms", get(|state, cursor| rooms(state, cursor, RoomFilter::Listed)))
+        .route("/matches", get(|state, cursor| matches(state, cursor, false)))
+        .route_layer(middleware::from_fn_with_state(state.clone(), require_password))
         // A record's id is a secret of its own, so its link works for a friend outside the club.
         .route("/matches/{record}", get(record))
         .route("/schema/{kind}/{sender}", get(schema))
-        .route_layer(middleware::from_fn_with_state(front, limit_rate))
+        .route_layer(middleware::from_fn_with_state(state, limit_rate))
 }
 
 async fn limit_rate(
-    State(front): State<Arc<Front>>,
+    State(state): State<Arc<AppState>>,
     ConnectInfo(peer): ConnectInfo<SocketAddr>,
     request: Request,
     next: Next,
 ) -> Result<Response, Failure> {
-    let addresses = &front.hall.addresses;
+    let addresses = &state.node.addresses;
     addresses.note_request(addresses.client(peer.ip(), request.headers()))?;
     Ok(next.run(request).await)
 }
 
 async fn require_password(
-    State(front): State<Arc<Front>>,
+    State(state): State<Arc<AppState>>,
     request: Request,
     next: Next,
 ) -> Result<Response, Failure> {
     let login = request.headers().typed_get::<Authorization<Basic>>();
-    front.hall.check_password(login.as_ref().map(Authorization::password))?;
+    state.node.admission.check_password(login.as_ref().map(Authorization::password))?;
     Ok(next.run(request).await)
 }
 
@@ -62,36 +64,37 @@ pub(super) struct Cursor {
 }
 
 pub(super) async fn rooms(
-    State(front): State<Arc<Front>>,
+    State(state): State<Arc<AppState>>,
     Query(cursor): Query<Cursor>,
     filter: RoomFilter,
 ) -> Result<Json<Page<RoomSummary>>, Failure> {
-    let rooms = front.hall.store.rooms(filter, cursor.after.map(|code| code.parse()).transpose()?).await?;
+    let rooms =
+        state.node.stores.directory.rooms(filter, cursor.after.map(|code| code.parse()).transpose()?).await?;
     let next = rooms.get(limits::PAGE_ITEMS - 1).map(|room| room.charter.code.to_string());
     Ok(Json(Page::new(rooms, next)))
 }
 
 pub(super) async fn matches(
-    State(front): State<Arc<Front>>,
+    State(state): State<Arc<AppState>>,
     Query(cursor): Query<Cursor>,
     with_private: bool,
 ) -> Result<Json<Page<MatchSummary>>, Failure> {
     let before = cursor.after.map(|number| number.parse()).transpose();
     let before =
         before.map_err(|_| Refusal::new(Code::MALFORMED, "`after` must be the `next` of an earlier page"))?;
-    let matches = front.hall.store.matches(with_private, before).await?;
+    let matches = state.node.stores.matches.matches(with_private, before).await?;
     let next = matches.get(limits::PAGE_ITEMS - 1).map(|(number, _)| number.to_string());
     Ok(Json(Page::new(matches.into_iter().map(|(_, summary)| summary).collect(), next)))
 }
 
 pub(super) async fn record(
-    State(front): State<Arc<Front>>,
+    State(state): State<Arc<AppState>>,
     Path(id): Path<String>,
 ) -> Result<Response, Failure> {
-    let (summary, events) = front.hall.store.record(id.parse()?).await?.ok_or_else(no_such_record)?;
+    let (summary, events) =
+        state.node.stores.matches.record(id.parse()?).await?.ok_or_else(no_such_record)?;
     let write = move || with_game(&summary.kind, JsonLines { summary: &summary, events: &events });
-    let lines =
-        tokio::task::spawn_blocking(write).await.ok().flatten().ok_or_else(crate::task::unknown_game)?;
+    let lines = tokio::task::spawn_blocking(write).await.ok().flatten().ok_or_else(unknown_game)?;
     let lines = lines.map_err(|error| StoreError(format!("a stored record cannot be read: {error}")))?;
     Ok(([(header::CONTENT_TYPE, "application/jsonl"), (header::X_CONTENT_TYPE_OPTIONS, "nosniff")], lines)
         .into_response())
@@ -107,13 +110,14 @@ struct JsonLines<'a> {
 }
 
 impl WithGame for JsonLines<'_> {
-    type Output = Result<Vec<u8>, DecodeError>;
+    type Output = anyhow::Result<Vec<u8>>;
 
     fn run<G: Game>(self) -> Self::Output {
-        let mut lines = Encoding::Json.encode(&Header::new(G::KIND, self.summary.ended_unix_s));
+        let rules = G::Rules::deserialize(&self.summary.rules)?;
+        let mut lines = serde_json::to_vec(&Header::of_match::<G>(&rules, self.summary.ended_unix_s))?;
         lines.push(b'\n');
         for event in self.events {
-            lines.extend(Encoding::Json.encode(&Encoding::MessagePack.decode::<Event<G>>(event)?));
+            serde_json::to_writer(&mut lines, &unpack::<Event<G>>(event)?)?;
             lines.push(b'\n');
         }
         Ok(lines)
@@ -128,7 +132,7 @@ enum Sender {
 }
 
 async fn schema(Path((kind, sender)): Path<(String, Sender)>) -> Result<Json<serde_json::Value>, Failure> {
-    Ok(Json(with_game(&kind, sender).ok_or_else(crate::task::unknown_game)?))
+    Ok(Json(with_game(&kind, sender).ok_or_else(unknown_game)?))
 }
 
 impl WithGame for Sender {

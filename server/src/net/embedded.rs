@@ -2,24 +2,20 @@
 
 use std::future::{Ready, ready};
 use std::io::{self, Cursor, ErrorKind};
-use std::path::{Component, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use std::pin::Pin;
 use std::task::{Context, Poll};
 use std::time::SystemTime;
 
-use include_dir::{Dir, include_dir};
 use tokio::io::{AsyncRead, AsyncSeek, ReadBuf};
 use tower_http::services::fs::{Backend, File, Metadata};
 
-static FILES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/../web/dist");
-/// An empty or half-written folder must fail the build. Cargo would otherwise keep a server with no page.
-const _: &[u8] = include_bytes!("../../../web/dist/index.html");
+/// Gives a file of the page by its path.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Embedded(pub(crate) fn(&Path) -> Option<&'static [u8]>);
 
 #[derive(Debug, Clone)]
-pub(super) struct Embedded;
-
-#[derive(Debug, Clone)]
-pub(super) struct Contents(Cursor<&'static [u8]>);
+pub(crate) struct Contents(Cursor<&'static [u8]>);
 
 impl Backend for Embedded {
     type File = Contents;
@@ -29,12 +25,7 @@ impl Backend for Embedded {
 
     fn open(&self, path: PathBuf) -> Self::OpenFuture {
         let path: PathBuf = path.components().filter(|part| *part != Component::CurDir).collect();
-        ready(
-            FILES
-                .get_file(path)
-                .map(|file| Contents(Cursor::new(file.contents())))
-                .ok_or(ErrorKind::NotFound.into()),
-        )
+        ready(self.0(&path).map(|bytes| Contents(Cursor::new(bytes))).ok_or(ErrorKind::NotFound.into()))
     }
 
     fn metadata(&self, path: PathBuf) -> Self::MetadataFuture {

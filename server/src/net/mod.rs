@@ -3,12 +3,13 @@
 mod accept;
 mod admin;
 mod api;
-#[cfg(feature = "page")]
 mod embedded;
 mod failure;
 mod page;
 mod peer;
+mod relay;
 mod socket;
+mod state;
 mod upgrade;
 
 use std::sync::Arc;
@@ -20,47 +21,23 @@ use axum::extract::State;
 use axum::http::StatusCode;
 use axum::routing::get;
 use carom_shared::protocol::SOCKET_PATH;
-use tokio::sync::Semaphore;
-use tokio_util::sync::CancellationToken;
-use tokio_util::task::TaskTracker;
+pub(crate) use embedded::Embedded;
+pub(crate) use relay::SocketRelay;
+pub(crate) use state::AppState;
 
 use crate::config::Config;
-use crate::hall::Hall;
 
-/// What every request handler shares.
-#[derive(Debug)]
-pub(crate) struct Front {
-    pub(crate) hall: Arc<Hall>,
-    pub(crate) stopping: CancellationToken,
-    /// The open WebSockets, which a stopping server waits for.
-    pub(crate) sockets: TaskTracker,
-    free_sockets: Semaphore,
-    origins: Vec<url::Origin>,
-}
-
-impl Front {
-    pub(crate) fn new(config: &Config, hall: Arc<Hall>) -> Arc<Self> {
-        Arc::new(Self {
-            hall,
-            stopping: CancellationToken::new(),
-            sockets: TaskTracker::new(),
-            free_sockets: Semaphore::new(config.max_sockets as usize),
-            origins: config.allow_origin.iter().chain(&config.public_url).map(url::Url::origin).collect(),
-        })
-    }
-}
-
-pub(crate) fn player_routes(config: &Config, front: Arc<Front>) -> Router {
-    page::routes(config.page_dir.as_deref())
+pub(crate) fn player_routes(config: &Config, embedded: Option<Embedded>, state: Arc<AppState>) -> Router {
+    page::routes(config.page_dir.as_deref(), embedded)
         .route("/healthz", get(health))
         .route(SOCKET_PATH, get(upgrade::upgrade))
         .route("/cluster/{room}", get(peer::upgrade))
-        .nest("/api", api::routes(front.clone()))
-        .with_state(front)
+        .nest("/api", api::routes(state.clone()))
+        .with_state(state)
 }
 
-async fn health(State(front): State<Arc<Front>>) -> (StatusCode, String) {
-    match front.hall.trouble() {
+async fn health(State(state): State<Arc<AppState>>) -> (StatusCode, String) {
+    match state.node.trouble() {
         Some(cause) => (StatusCode::SERVICE_UNAVAILABLE, format!("the database is failing: {cause}\n")),
         None => (StatusCode::OK, "ok\n".to_owned()),
     }

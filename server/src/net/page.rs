@@ -10,27 +10,30 @@ use axum::routing::{MethodRouter, get};
 use tower_http::services::ServeDir;
 use tower_http::services::fs::{Backend, DefaultServeDirFallback};
 
+use super::embedded::Embedded;
+
 /// The page decides what each of these shows.
 const SCREENS: [&str; 8] =
     ["/", "/new", "/new/{kind}", "/r/{room}", "/m/{record}", "/practice", "/practice/{tool}", "/help"];
 const POLICY: &str = "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self'; \
     img-src 'self' data:; connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
-pub(super) fn routes<S: Clone + Send + Sync + 'static>(dir: Option<&Path>) -> Router<S> {
-    let handler = dir.map_or_else(built_in, |dir| serve(ServeDir::new(dir)));
+pub(super) fn routes<S: Clone + Send + Sync + 'static>(
+    dir: Option<&Path>,
+    embedded: Option<Embedded>,
+) -> Router<S> {
+    let handler = match (dir, embedded) {
+        (Some(dir), _) => serve(ServeDir::new(dir)),
+        (None, Some(embedded)) => serve(ServeDir::with_backend("", embedded)),
+        (None, None) => no_page(),
+    };
     SCREENS
         .into_iter()
         .chain(["/assets/{file}"])
         .fold(Router::new(), |routes, path| routes.route(path, handler.clone()))
 }
 
-#[cfg(feature = "page")]
-fn built_in<S: Clone + Send + Sync + 'static>() -> MethodRouter<S> {
-    serve(ServeDir::with_backend("", super::embedded::Embedded))
-}
-
-#[cfg(not(feature = "page"))]
-fn built_in<S: Clone + Send + Sync + 'static>() -> MethodRouter<S> {
+fn no_page<S: Clone + Send + Sync + 'static>() -> MethodRouter<S> {
     get(
         "This Carom server was built without the browser's page. `scripts/run` builds one that has it; or run \
          `scripts/build-page`, and start this one with `--page-dir web/dist`.\n\
@@ -66,4 +69,33 @@ fn with_headers(mut response: Response, is_asset: bool) -> Response {
         response.headers_mut().insert(name, HeaderValue::from_static(value));
     }
     response
+}
+
+#[cfg(test)]
+mod tests {
+    use axum::body::{Body, to_bytes};
+    use tower_service::Service;
+
+    use super::*;
+
+    #[tokio::test]
+    async fn an_embedded_page_serves_its_screens_and_assets() {
+        let files = Embedded(|path| match path.to_str()? {
+            "index.html" => Some(b"page"),
+            "assets/a.js" => Some(b"script"),
+            "assets/a.js.gz" => Some(b"packed"),
+            _ => None,
+        });
+        for (path, accepted, status, body) in [
+            ("/r/7GQ2M4XD", "gzip", 200, "page"),
+            ("/assets/a.js", "identity", 200, "script"),
+            ("/assets/a.js", "br, gzip", 200, "packed"),
+            ("/assets/b.js", "gzip", 404, ""),
+        ] {
+            let request = Request::get(path).header(header::ACCEPT_ENCODING, accepted).body(Body::empty());
+            let response = routes::<()>(None, Some(files)).call(request.unwrap()).await.unwrap();
+            assert_eq!(response.status(), status, "{path}");
+            assert_eq!(to_bytes(response.into_body(), 100).await.unwrap(), body, "{path}");
+        }
+    }
 }

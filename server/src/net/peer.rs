@@ -10,52 +10,57 @@ use bytes::Bytes;
 use carom_shared::protocol::{Encoding, MAX_MESSAGE_BYTES, Refusal};
 use carom_shared::room::RoomCode;
 
-use super::Front;
+use super::AppState;
+use super::relay::{ANSWER_HEADER, KNOCK_HEADER, RelayedRequest};
 use super::socket::{Ending, Socket};
 use super::upgrade::{limited, take_place};
-use crate::hall::{ANSWER_HEADER, Errand, KNOCK_HEADER};
-use crate::link::Link;
-use crate::task::{self, Mailbox};
+use crate::mailbox::{Mailbox, Request, Visitor, restarting};
+use crate::outbox::Outbox;
 
 /// A hello grows when it is encoded again with every field.
-const MAX_ERRAND_BYTES: usize = 8 * MAX_MESSAGE_BYTES;
+const MAX_REQUEST_BYTES: usize = 8 * MAX_MESSAGE_BYTES;
 
 pub(super) async fn upgrade(
-    State(front): State<Arc<Front>>,
+    State(state): State<Arc<AppState>>,
     Path(room): Path<RoomCode>,
     headers: HeaderMap,
     request: WebSocketUpgrade,
 ) -> Response {
     let knock = headers.get(KNOCK_HEADER).and_then(|knock| knock.to_str().ok());
-    let answer = front.hall.store.cluster().zip(knock).and_then(|(cluster, knock)| cluster.answer(knock));
+    let answer =
+        state.node.stores.cluster.as_ref().zip(knock).and_then(|(cluster, knock)| cluster.answer(knock));
     let Some(answer) = answer.map(str::to_owned) else {
         return (StatusCode::FORBIDDEN, "only a node of this cluster may come here\n").into_response();
     };
-    let upgraded = limited(request, MAX_ERRAND_BYTES).on_upgrade(move |socket| async move {
-        front.sockets.spawn(serve(front.clone(), socket, room));
+    let upgraded = limited(request, MAX_REQUEST_BYTES).on_upgrade(move |socket| async move {
+        state.sockets.spawn(serve(state.clone(), socket, room));
     });
     ([(ANSWER_HEADER, answer)], upgraded).into_response()
 }
 
-async fn serve(front: Arc<Front>, socket: WebSocket, room: RoomCode) {
+async fn serve(state: Arc<AppState>, socket: WebSocket, room: RoomCode) {
     let mut socket = Box::new(Socket::of_node(socket));
-    let _place = match take_place(&front) {
+    let _place = match take_place(&state) {
         Ok(place) => place,
         Err(refusal) => return Box::pin(socket.say_goodbye(refusal)).await,
     };
-    let entered = Box::pin(front.stopping.run_until_cancelled(enter(&front, &mut socket, room))).await;
-    socket.stay(entered.unwrap_or_else(|| Err(Some(task::restarting())))).await;
+    let entered = Box::pin(state.stopping.run_until_cancelled(enter(&state, &mut socket, room))).await;
+    socket.stay(entered.unwrap_or_else(|| Err(Some(restarting())))).await;
 }
 
-async fn enter(front: &Front, socket: &mut Socket, room: RoomCode) -> Result<Mailbox, Ending> {
-    let errand = Encoding::MessagePack.decode(&socket.first_frame().await?).map_err(Refusal::from)?;
-    let is_json = matches!(errand, Errand::Enter { is_json: true, .. });
-    let link = Link::new(if is_json { Encoding::Json } else { Encoding::MessagePack });
-    socket.set_link(link.clone());
-    let mailbox = front.hall.ask_here(room, &errand, Some(&link)).await?.ok_or_else(task::restarting)?;
-    if !matches!(errand, Errand::Enter { .. }) {
-        // An order's "done". The other node then hangs up.
-        link.send(Bytes::new());
+async fn enter(state: &AppState, socket: &mut Socket, room: RoomCode) -> Result<Mailbox, Ending> {
+    let request = match Encoding::MessagePack.decode(&socket.first_frame().await?).map_err(Refusal::from)? {
+        RelayedRequest::Enter { hello, is_json } => {
+            socket.set_outbox(Outbox::new(if is_json { Encoding::Json } else { Encoding::MessagePack }));
+            Request::Enter(Visitor { hello, outbox: socket.outbox().clone() })
+        }
+        RelayedRequest::Order(order) => Request::Order(order),
+        RelayedRequest::Close => Request::Close,
+    };
+    let mailbox = state.node.registry.send_here(room, &request).await?.ok_or_else(restarting)?;
+    if !matches!(request, Request::Enter(_)) {
+        // An empty frame says that an order is done. The other node then hangs up.
+        socket.outbox().send(Bytes::new());
     }
     Ok(mailbox)
 }

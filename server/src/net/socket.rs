@@ -15,8 +15,8 @@ use tokio::time::{Instant, timeout};
 use tokio_tungstenite::tungstenite;
 
 use crate::limits;
-use crate::link::Link;
-use crate::task::{self, Input, Mailbox};
+use crate::mailbox::{Input, Mailbox, restarting};
+use crate::outbox::Outbox;
 
 const PING_AFTER: Duration = Duration::from_millis(PING_AFTER_MS);
 const SILENCE: Duration = Duration::from_millis(SILENCE_MS);
@@ -29,26 +29,26 @@ pub(super) type Ending = Option<Refusal>;
 
 pub(super) struct Socket {
     socket: WebSocket,
-    link: Link,
+    outbox: Outbox,
     /// The other end is a node that relays for a client.
     is_node: bool,
 }
 
 impl Socket {
-    pub(super) fn new(socket: WebSocket, link: Link) -> Self {
-        Self { socket, link, is_node: false }
+    pub(super) fn new(socket: WebSocket, outbox: Outbox) -> Self {
+        Self { socket, outbox, is_node: false }
     }
 
     pub(super) fn of_node(socket: WebSocket) -> Self {
-        Self { socket, link: Link::new(Encoding::MessagePack), is_node: true }
+        Self { socket, outbox: Outbox::new(Encoding::MessagePack), is_node: true }
     }
 
-    pub(super) fn set_link(&mut self, link: Link) {
-        self.link = link;
+    pub(super) fn set_outbox(&mut self, outbox: Outbox) {
+        self.outbox = outbox;
     }
 
-    pub(super) fn link(&self) -> &Link {
-        &self.link
+    pub(super) fn outbox(&self) -> &Outbox {
+        &self.outbox
     }
 
     pub(super) async fn first_frame(&mut self) -> Result<Bytes, Ending> {
@@ -62,9 +62,9 @@ impl Socket {
     async fn next_frame(&mut self) -> Result<Bytes, Ending> {
         loop {
             match self.socket.recv().await {
-                Some(Ok(Message::Text(_))) if self.link.encoding() != Encoding::Json => {
+                Some(Ok(Message::Text(_))) if self.outbox.encoding() != Encoding::Json => {
                     // Whoever typed this cannot read MessagePack, so the refusal goes out as JSON.
-                    self.link = Link::new(Encoding::Json);
+                    self.outbox = Outbox::new(Encoding::Json);
                     let message =
                         format!("to send JSON, ask for the subprotocol {}", Encoding::Json.subprotocol());
                     return Err(Some(Refusal::new(Code::MALFORMED, message)));
@@ -82,7 +82,7 @@ impl Socket {
         let ending = match entered {
             Ok(room) => {
                 let Err(ending) = self.carry(&room).await;
-                room.send(Input::Disconnected(self.link.clone())).await.ok();
+                room.send(Input::Disconnected(self.outbox.clone())).await.ok();
                 ending
             }
             Err(ending) => ending,
@@ -106,13 +106,13 @@ impl Socket {
             }
             tokio::select! {
                 biased;
-                frame = self.link.next() => self.send(self.message_of(frame?)).await?,
+                frame = self.outbox.next() => self.send(self.message_of(frame?)).await?,
                 received = self.socket.recv(), if may_read => {
                     (heard_at, may_read) = (Instant::now(), false);
                     if let Some(frame) = payload(received)?
-                        && room.send(Input::Frame(self.link.clone(), frame)).await.is_err()
+                        && room.send(Input::Frame(self.outbox.clone(), frame)).await.is_err()
                     {
-                        self.link.close(task::restarting());
+                        self.outbox.close(restarting());
                     }
                 }
                 () = &mut timer => {
@@ -144,7 +144,7 @@ impl Socket {
             Message::text(serde_json::json!(reason).to_string())
         } else {
             // This message is the same for every game.
-            self.message_of(self.link.encoding().encode(&ServerMessage::<Match>::Closed(reason)).into())
+            self.message_of(self.outbox.encoding().encode(&ServerMessage::<Match>::Closed(reason)).into())
         };
         let sending = async { self.socket.send(closed).await.and(self.socket.send(close).await) };
         timeout(LINGER, sending).await.ok();
@@ -168,7 +168,7 @@ impl Socket {
     }
 
     fn message_of(&self, frame: Bytes) -> Message {
-        match self.link.encoding() {
+        match self.outbox.encoding() {
             Encoding::Json if !self.is_node => Message::Text(frame.try_into().expect("JSON is UTF-8")),
             _ => Message::Binary(frame),
         }

@@ -11,45 +11,45 @@ use serde::Deserialize;
 use tokio::sync::SemaphorePermit;
 use url::Url;
 
-use super::Front;
+use super::AppState;
 use super::failure::Failure;
 use super::socket::Socket;
 use crate::addresses::Address;
 use crate::limits;
-use crate::link::Link;
-use crate::task::{self, Mailbox, Visitor};
+use crate::mailbox::{Mailbox, Visitor, restarting};
+use crate::outbox::Outbox;
 
 /// Most messages are far smaller, and the buffer grows for one that is not. The default is 128 KiB.
 const READ_BUFFER_BYTES: usize = 512;
 
 pub(super) async fn upgrade(
-    State(front): State<Arc<Front>>,
+    State(state): State<Arc<AppState>>,
     ConnectInfo(peer): ConnectInfo<SocketAddr>,
     headers: HeaderMap,
     request: WebSocketUpgrade,
 ) -> Result<Response, Failure> {
-    check_origin(&front, &headers)?;
-    let address = front.hall.addresses.client(peer.ip(), &headers);
+    check_origin(&state, &headers)?;
+    let address = state.node.addresses.client(peer.ip(), &headers);
     let request = limited(request, MAX_MESSAGE_BYTES)
         .protocols([Encoding::MessagePack.subprotocol(), Encoding::Json.subprotocol()]);
     let is_json =
         request.selected_protocol().is_some_and(|protocol| protocol == Encoding::Json.subprotocol());
-    let link = Link::new(if is_json { Encoding::Json } else { Encoding::MessagePack });
+    let outbox = Outbox::new(if is_json { Encoding::Json } else { Encoding::MessagePack });
     // A task of its own, so that the state of the upgrade is not carried for the socket's whole life.
     Ok(request.on_upgrade(move |socket| async move {
-        front.sockets.spawn(serve(front.clone(), Box::new(Socket::new(socket, link)), address));
+        state.sockets.spawn(serve(state.clone(), Box::new(Socket::new(socket, outbox)), address));
     }))
 }
 
 /// Browsers let any page open a socket to any host, and say which page it was.
-fn check_origin(front: &Front, headers: &HeaderMap) -> Result<(), Refusal> {
+fn check_origin(state: &AppState, headers: &HeaderMap) -> Result<(), Refusal> {
     let text = |name| headers.get(name).map(|value| value.to_str().unwrap_or_default());
     let Some(origin) = text(header::ORIGIN) else { return Ok(()) };
     let is_own = origin
         .split_once("://")
         .zip(text(header::HOST))
         .is_some_and(|((_, site), host)| site.eq_ignore_ascii_case(host));
-    if is_own || Url::parse(origin).is_ok_and(|url| front.origins.contains(&url.origin())) {
+    if is_own || Url::parse(origin).is_ok_and(|url| state.origins.contains(&url.origin())) {
         return Ok(());
     }
     Err(Refusal::new(
@@ -66,28 +66,28 @@ pub(super) fn limited(request: WebSocketUpgrade, message_bytes: usize) -> WebSoc
         .max_frame_size(message_bytes)
 }
 
-pub(super) fn take_place(front: &Front) -> Result<SemaphorePermit<'_>, Refusal> {
-    front.free_sockets.try_acquire().map_err(|_| {
+pub(super) fn take_place(state: &AppState) -> Result<SemaphorePermit<'_>, Refusal> {
+    state.free_sockets.try_acquire().map_err(|_| {
         Refusal::new(Code::TOO_MANY_SOCKETS, "the server has as many connections as it can hold")
             .retry_after(10 * limits::RETRY_MS)
     })
 }
 
-async fn serve(front: Arc<Front>, mut socket: Box<Socket>, address: Address) {
+async fn serve(state: Arc<AppState>, mut socket: Box<Socket>, address: Address) {
     let _held =
-        match take_place(&front).and_then(|place| Ok((place, front.hall.addresses.take_socket(address)?))) {
+        match take_place(&state).and_then(|place| Ok((place, state.node.addresses.take_socket(address)?))) {
             Ok(held) => held,
             Err(refusal) => return Box::pin(socket.say_goodbye(refusal)).await,
         };
-    let entered = Box::pin(front.stopping.run_until_cancelled(enter(&front, &mut socket, address))).await;
-    socket.stay(entered.unwrap_or_else(|| Err(Some(task::restarting())))).await;
+    let entered = Box::pin(state.stopping.run_until_cancelled(enter(&state, &mut socket, address))).await;
+    socket.stay(entered.unwrap_or_else(|| Err(Some(restarting())))).await;
 }
 
 /// Fails with no refusal if the client has gone.
-async fn enter(front: &Front, socket: &mut Socket, address: Address) -> Result<Mailbox, Option<Refusal>> {
+async fn enter(state: &AppState, socket: &mut Socket, address: Address) -> Result<Mailbox, Option<Refusal>> {
     let frame = socket.first_frame().await?;
-    let hello = read_hello(socket.link().encoding(), &frame)?;
-    Ok(front.hall.enter(Visitor { hello, link: socket.link().clone() }, address).await?)
+    let hello = Arc::new(read_hello(socket.outbox().encoding(), &frame)?);
+    Ok(state.node.admission.admit(Visitor { hello, outbox: socket.outbox().clone() }, address).await?)
 }
 
 /// The version is read first, since another version's hello may have any shape.

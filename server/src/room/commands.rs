@@ -7,6 +7,7 @@ use carom_shared::room::{
     RoomEvent,
 };
 
+use super::clients::check_features;
 use super::seats::no_ai;
 use super::{Changes, Room, of_game, one};
 
@@ -94,6 +95,7 @@ impl<G: Game> Room<G> {
     fn change_rules(&self, rules: &G::Rules) -> Result<Changes<G>, Refusal> {
         let rules = &G::furnish_rules(rules.clone(), Some(&self.state.rules))?;
         G::check_rules(rules)?;
+        self.check_all_can_follow(rules)?;
         let mut changes = one(RoomEvent::Rules { rules: rules.clone() });
         for player in &self.state.players {
             let setup = G::carry_setup(&self.state.rules, rules, &player.setup);
@@ -102,6 +104,22 @@ impl<G: Game> Room<G> {
             }
         }
         Ok(changes)
+    }
+
+    /// Everyone has what the present rules need, even a player who has not been back since a restart.
+    fn check_all_can_follow(&self, rules: &G::Rules) -> Result<(), Refusal> {
+        let (had, mut added) = (G::needs(&self.state.rules).features, G::needs(rules).features);
+        added.retain(|feature| !had.contains(feature));
+        match self.presences.iter().find(|presence| check_features(&added, &presence.features).is_err()) {
+            Some(presence) => Err(Refusal::new(
+                Code::PHYSICS_VERSION,
+                format!(
+                    "{} must update their client before these rules can be played",
+                    self.player(presence.player)?.name
+                ),
+            )),
+            None => Ok(()),
+        }
     }
 
     fn settle_absence(

@@ -1,16 +1,21 @@
 //! A room as a pure state machine. It is handed the time and random bits, and gives changes or a
 //! refusal. It changes only when those changes come back, committed, as events.
 
+mod clients;
 mod commands;
 mod seats;
+mod spec;
 mod timers;
+mod untyped;
 
 use carom_shared::game::Game;
 use carom_shared::protocol::{Code, Refusal};
 use carom_shared::room::{Change, Event, Phase, Player, PlayerId, PlayerKind, RoomEvent, RoomState};
 
+pub(crate) use clients::{check_client, check_features};
 pub(crate) use commands::Order;
-pub(crate) use seats::typed;
+pub(crate) use spec::{NewRoom, Reservation, RoomSpec};
+pub(crate) use untyped::{queue_of, typed, unknown_game};
 
 use crate::limits::{self, Tally};
 
@@ -31,6 +36,8 @@ struct Presence {
     lost_at_ms: Option<u64>,
     seen_seq: u64,
     chat: Tally,
+    /// What the player's last hello listed.
+    features: Box<[String]>,
 }
 
 impl<G: Game> Room<G> {
@@ -52,8 +59,10 @@ impl<G: Game> Room<G> {
         }
     }
 
-    pub(crate) fn connect(&mut self, player: PlayerId) {
-        self.edit_presence(player, |presence| presence.lost_at_ms = None);
+    pub(crate) fn connect(&mut self, player: PlayerId, features: &[String]) {
+        self.edit_presence(player, |presence| {
+            (presence.lost_at_ms, presence.features) = (None, features.into())
+        });
     }
 
     pub(crate) fn disconnect(&mut self, player: PlayerId, now_ms: u64) {
@@ -117,6 +126,7 @@ impl<G: Game> Room<G> {
                     lost_at_ms,
                     seen_seq: 0,
                     chat: Tally::default(),
+                    features: Box::default(),
                 });
             }
         }

@@ -1,50 +1,22 @@
-//! Making a room and giving out its seats.
+//! Giving out a room's seats.
 
 use carom_shared::game::Game;
 use carom_shared::protocol::{Code, Guest, Refusal};
-use carom_shared::room::{
-    Access, AiSeat, Change, Charter, Event, Phase, Player, PlayerKind, RoomEvent, RoomState, Seat,
-};
-use serde::de::DeserializeOwned;
-use serde_json::Value;
+use carom_shared::room::{AiSeat, Change, Phase, Player, PlayerKind, RoomEvent, Seat};
 
-use super::{Changes, Room, one};
+use super::{Changes, Room, typed};
 
 impl<G: Game> Room<G> {
-    /// A room before its first event, and the changes that make it.
-    pub(crate) fn found(
-        charter: Charter,
-        rules: G::Rules,
-        ai: &[AiSeat<Value>],
-        guest: Option<&Guest>,
-    ) -> Result<(Self, Changes<G>), Refusal> {
-        G::check_rules(&rules)?;
-        let blank = RoomState::new(charter.clone(), rules.clone());
-        let mut draft = Self::new(blank.clone());
-        let mut changes = one(RoomEvent::Created { charter, rules });
-        for ai in ai {
-            draft.check_free(ai.seat)?;
-            for change in draft.seat_ai(&AiSeat::new(ai.seat, ai.level, typed(ai.setup.as_ref())?))? {
-                draft.apply(&Event::new(0, 0, None, change.clone()));
-                changes.push(change);
-            }
-        }
-        if let Some(guest) = guest {
-            changes.extend(draft.join(guest)?);
-        }
-        Ok((Self::new(blank), changes))
-    }
-
     pub(crate) fn join(&self, guest: &Guest) -> Result<Changes<G>, Refusal> {
-        let is_quick = self.state.charter.access == Access::Quick;
+        let is_matchmade = self.state.charter.policy().is_matchmade;
         let kind = if guest.bot { PlayerKind::Bot } else { PlayerKind::Person };
-        if is_quick && self.state.players.iter().any(|player| player.kind != kind) {
+        if is_matchmade && self.state.players.iter().any(|player| player.kind != kind) {
             return Err(Refusal::new(Code::NOT_ALLOWED, "people and bots do not share a quick match"));
         }
         let seat = self.seat_for(guest)?;
         let setup = self.checked_setup(typed(guest.setup.as_ref())?)?;
         let mut player = Player::new(self.state.joined_count, guest.name.clone(), kind, seat, setup);
-        player.ready = guest.ready || is_quick;
+        player.ready = guest.ready || is_matchmade;
         // As with a `ready` command, or a finished room could fill with ready players and never start.
         let reopened = (player.ready && self.state.phase == Phase::Finished).then_some(RoomEvent::Reopened);
         Ok(reopened.into_iter().chain([RoomEvent::Joined { player }]).map(Change::Room).collect())
@@ -55,9 +27,9 @@ impl<G: Game> Room<G> {
         if !G::HAS_AI {
             return Err(no_ai());
         }
-        let name = format!("AI ({})", ai.level).parse().expect("a short plain name");
         let setup = self.checked_setup(ai.setup.clone())?;
-        let mut player = Player::new(self.state.joined_count, name, PlayerKind::Ai, ai.seat, setup);
+        let mut player =
+            Player::new(self.state.joined_count, ai.level.ai_name(), PlayerKind::Ai, ai.seat, setup);
         (player.ready, player.ai_level) = (true, Some(ai.level));
         Ok(vec![Change::Room(RoomEvent::Joined { player })])
     }
@@ -100,12 +72,4 @@ impl<G: Game> Room<G> {
 
 pub(super) fn no_ai() -> Refusal {
     Refusal::new(Code::NOT_ALLOWED, "this game has no AI")
-}
-
-/// Reads a part of a hello that stayed untyped until the game was known.
-pub(crate) fn typed<T: DeserializeOwned>(value: Option<&Value>) -> Result<Option<T>, Refusal> {
-    value
-        .map(T::deserialize)
-        .transpose()
-        .map_err(|error| carom_shared::protocol::DecodeError::from(error).into())
 }

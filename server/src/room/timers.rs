@@ -1,9 +1,7 @@
 //! What happens with no command: starts, ends, absences, clocks and the AI's turns.
 
 use carom_shared::game::{Entrant, Forfeit, Game, Lineup, Moment};
-use carom_shared::room::{
-    Access, Departure, Level, Phase, Player, PlayerId, PlayerKind, RecordId, RoomEvent, Seat,
-};
+use carom_shared::room::{Departure, Level, Phase, Player, PlayerId, PlayerKind, RecordId, RoomEvent, Seat};
 
 use super::{Changes, Presence, Room, of_game, one};
 use crate::limits::AWAY_DELAY_MS;
@@ -77,18 +75,19 @@ impl<G: Game> Room<G> {
     /// A host keeps the role through the grace period, and after it if nobody is there to take over.
     fn host_change(&self, now_ms: u64) -> Option<RoomEvent<G>> {
         let host = self.state.host.and_then(|id| self.state.player(id));
-        if self.state.charter.access == Access::Quick || host.is_some_and(|host| !is_gone(host, now_ms)) {
+        if !self.state.charter.policy().has_host || host.is_some_and(|host| !is_gone(host, now_ms)) {
             return None;
         }
         let player = self.present_people().map(|player| player.id).min().or(host.map(|host| host.id));
         (player != self.state.host).then_some(RoomEvent::Host { player })
     }
 
-    /// Between matches, the seat of someone who is gone is freed. A quick match keeps none for them.
+    /// Between matches, the seat of someone who is gone is freed. Some rooms do not wait even that long.
     fn lapsed_seat(&self, now_ms: u64) -> Option<RoomEvent<G>> {
-        let is_queueing = self.state.charter.access == Access::Quick && self.state.phase == Phase::Waiting;
+        let frees_at_once =
+            !self.state.charter.policy().keeps_waiting_seats && self.state.phase == Phase::Waiting;
         let has_lapsed =
-            |player: &&Player<G>| is_gone(player, now_ms) || is_queueing && player.away_since_ms.is_some();
+            |player: &&Player<G>| is_gone(player, now_ms) || frees_at_once && player.away_since_ms.is_some();
         self.state
             .players
             .iter()
@@ -136,11 +135,11 @@ impl<G: Game> Room<G> {
         forfeit.or_else(|| Some(of_game(events()))).filter(|changes| !changes.is_empty())
     }
 
-    /// In a quick match, or with only bots left waiting, an absence is a forfeit. If everyone is away,
+    /// In a room with no host, or with only bots left waiting, an absence is a forfeit. If everyone is away,
     /// the match is kept.
     fn nobody_can_choose(&self) -> bool {
         let someone_waits = self.presences.iter().any(|presence| presence.lost_at_ms.is_none());
-        self.state.charter.access == Access::Quick || someone_waits && self.present_people().next().is_none()
+        !self.state.charter.policy().has_host || someone_waits && self.present_people().next().is_none()
     }
 
     fn all_have_seen(&self) -> bool {

@@ -6,14 +6,17 @@ use std::ops::Bound;
 
 use async_trait::async_trait;
 use bytes::Bytes;
-use carom_shared::protocol::{Encoding, MatchSummary, RoomSummary};
+use carom_shared::protocol::{MatchSummary, RoomSummary};
 use carom_shared::room::{RecordId, RoomCode};
 use parking_lot::Mutex;
 
 use super::{
-    Append, AppendError, Finished, Listing, RoomFilter, SeatToken, Store, StoreError, StoredRoom, now_unix_s,
+    Append, AppendError, Directory, Listing, MatchResult, MatchStore, RoomFilter, RoomStore, SeatToken,
+    StoreError, StoredRoom,
 };
+use crate::clock::now_unix_s;
 use crate::limits;
+use crate::packing::{pack, unpack};
 use crate::secret::SecretHash;
 
 #[derive(Debug, Default)]
@@ -34,7 +37,7 @@ struct Tables {
 #[derive(Debug)]
 struct RoomRow {
     /// Its summary is packed, which takes a tenth of the space.
-    listing: Listing<Box<[u8]>>,
+    listing: Listing<Bytes>,
     expires_unix_s: Option<u64>,
     /// With the number of its last event.
     snapshot: Option<(u64, Bytes)>,
@@ -46,7 +49,7 @@ struct RoomRow {
 #[derive(Debug)]
 struct MatchRow {
     number: u64,
-    finished: Box<Finished>,
+    result: Box<MatchResult>,
     events: Vec<Bytes>,
 }
 
@@ -58,7 +61,7 @@ impl MatchRow {
 
 impl RoomRow {
     fn summary(&self) -> RoomSummary {
-        Encoding::MessagePack.decode(&self.listing.summary).expect("it was packed here")
+        unpack(&self.listing.summary).expect("it was packed here")
     }
 
     fn events_after(&self, seq: u64) -> Vec<Bytes> {
@@ -80,11 +83,11 @@ impl RoomRow {
 
 impl Tables {
     fn append(&mut self, append: Append) -> Result<(), AppendError> {
-        let Append { room, first_seq, events, listing, snapshot, token, left, finished } = append;
+        let Append { room, first_seq, events, listing, snapshot, tokens, left, result } = append;
         if self.rooms.get(&room).map_or(0, |row| row.last_seq) + 1 != first_seq {
             return Err(AppendError::conflict());
         }
-        if token.is_some_and(|token| *self.tokens.entry(token.hash).or_insert(room) != room) {
+        if tokens.iter().any(|token| self.tokens.get(&token.hash).is_some_and(|holder| *holder != room)) {
             return Err(AppendError::TokenInUse);
         }
         if let Some(listing) = listing {
@@ -96,26 +99,27 @@ impl Tables {
         for gone in row.tokens.extract_if(.., |token| token.player.is_some_and(|id| left.contains(&id))) {
             self.tokens.remove(&gone.hash);
         }
-        if let Some(token) = token {
+        for token in tokens {
+            self.tokens.insert(token.hash, room);
             row.tokens.retain(|old| old.hash != token.hash);
             row.tokens.push(token);
         }
-        let record = finished.map(|finished| (row.events_after(finished.first_seq - 1), finished));
+        let record = result.map(|result| (row.events_after(result.first_seq - 1), result));
         if let Some(snapshot) = snapshot {
             row.snapshot = Some((first_seq - 1, snapshot.state));
             let kept = (row.last_seq + 1 - snapshot.keep_from_seq) as usize;
             row.events.drain(..row.events.len().saturating_sub(kept));
         }
-        if let Some((events, finished)) = record {
+        if let Some((events, result)) = record {
             self.match_count += 1;
-            self.keep_match(MatchRow { number: self.match_count, finished, events });
+            self.keep_match(MatchRow { number: self.match_count, result, events });
         }
         Ok(())
     }
 
     fn list(&mut self, room: RoomCode, listing: Listing) {
         let Listing { summary, listed, listed_when_idle, queue, keep_s } = listing;
-        let summary = Encoding::MessagePack.encode(&summary).into();
+        let summary = pack(&summary);
         let listing = Listing { summary, listed, listed_when_idle, queue, keep_s };
         if let Some(row) = self.rooms.get_mut(&room) {
             row.listing = listing;
@@ -161,14 +165,14 @@ impl Tables {
     /// Says whether any was deleted.
     fn delete_matches(&mut self, doomed: impl Fn(&MatchSummary) -> bool) -> bool {
         let count = self.matches.len();
-        self.matches.retain(|row| !doomed(&row.finished.summary));
+        self.matches.retain(|row| !doomed(&row.result.summary));
         self.match_bytes = self.matches.iter().map(MatchRow::bytes).sum();
         self.matches.len() < count
     }
 }
 
 #[async_trait]
-impl Store for MemoryStore {
+impl RoomStore for MemoryStore {
     async fn append(&self, append: Append) -> Result<(), AppendError> {
         self.0.lock().append(append)
     }
@@ -210,6 +214,19 @@ impl Store for MemoryStore {
         Ok(())
     }
 
+    async fn sweep_rooms(&self, now_unix_s: u64) -> Result<(), StoreError> {
+        let mut tables = self.0.lock();
+        while let Some(&(_, room)) =
+            tables.idle.first().filter(|(expires_unix_s, _)| *expires_unix_s <= now_unix_s)
+        {
+            tables.delete_room(room);
+        }
+        Ok(())
+    }
+}
+
+#[async_trait]
+impl Directory for MemoryStore {
     async fn room_of(&self, token: SecretHash) -> Result<Option<RoomCode>, StoreError> {
         Ok(self.0.lock().tokens.get(&token).copied())
     }
@@ -224,7 +241,10 @@ impl Store for MemoryStore {
         let rows = rows.filter(|(_, row)| row.passes(&filter)).take(limits::PAGE_ITEMS);
         Ok(rows.map(|(_, row)| row.summary()).collect())
     }
+}
 
+#[async_trait]
+impl MatchStore for MemoryStore {
     async fn matches(
         &self,
         with_private: bool,
@@ -232,30 +252,24 @@ impl Store for MemoryStore {
     ) -> Result<Vec<(u64, MatchSummary)>, StoreError> {
         let tables = self.0.lock();
         let is_wanted = |row: &&MatchRow| {
-            (with_private || row.finished.public) && before.is_none_or(|before| row.number < before)
+            (with_private || row.result.public) && before.is_none_or(|before| row.number < before)
         };
         let rows = tables.matches.iter().rev().filter(is_wanted).take(limits::PAGE_ITEMS);
-        Ok(rows.map(|row| (row.number, row.finished.summary.clone())).collect())
+        Ok(rows.map(|row| (row.number, row.result.summary.clone())).collect())
     }
 
     async fn record(&self, id: RecordId) -> Result<Option<(MatchSummary, Vec<Bytes>)>, StoreError> {
         let tables = self.0.lock();
-        let row = tables.matches.iter().rfind(|row| row.finished.summary.record == id);
-        Ok(row.map(|row| (row.finished.summary.clone(), row.events.clone())))
+        let row = tables.matches.iter().rfind(|row| row.result.summary.record == id);
+        Ok(row.map(|row| (row.result.summary.clone(), row.events.clone())))
     }
 
     async fn delete_match(&self, id: RecordId) -> Result<bool, StoreError> {
         Ok(self.0.lock().delete_matches(|summary| summary.record == id))
     }
 
-    async fn sweep(&self, now_unix_s: u64, matches_before_unix_s: u64) -> Result<(), StoreError> {
-        let mut tables = self.0.lock();
-        while let Some(&(_, room)) =
-            tables.idle.first().filter(|(expires_unix_s, _)| *expires_unix_s <= now_unix_s)
-        {
-            tables.delete_room(room);
-        }
-        tables.delete_matches(|summary| summary.ended_unix_s < matches_before_unix_s);
+    async fn sweep_matches(&self, before_unix_s: u64) -> Result<(), StoreError> {
+        self.0.lock().delete_matches(|summary| summary.ended_unix_s < before_unix_s);
         Ok(())
     }
 }

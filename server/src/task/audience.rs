@@ -5,19 +5,22 @@ use carom_shared::protocol::{Code, Encoding, Refusal};
 use carom_shared::room::PlayerId;
 use serde::Serialize;
 
-use super::restarting;
 use crate::limits::{self, Tally};
-use crate::link::Link;
+use crate::mailbox::restarting;
+use crate::outbox::Outbox;
+use crate::room::check_features;
 
 #[derive(Debug, Default)]
 pub(super) struct Audience(Vec<Listener>);
 
 #[derive(Debug)]
 pub(super) struct Listener {
-    link: Link,
+    outbox: Outbox,
     /// None for a spectator.
     pub(super) player: Option<PlayerId>,
     pub(super) refusals: Tally,
+    /// What its hello listed.
+    features: Box<[String]>,
 }
 
 impl Audience {
@@ -36,46 +39,54 @@ impl Audience {
     }
 
     /// A player's new socket displaces the old.
-    pub(super) fn add(&mut self, link: Link, player: Option<PlayerId>) {
+    pub(super) fn add(&mut self, outbox: Outbox, player: Option<PlayerId>, features: &[String]) {
         if let Some(player) = player {
             self.close_player(
                 player,
                 Refusal::new(Code::REPLACED, "your seat has moved to another connection"),
             );
         }
-        self.0.push(Listener { link, player, refusals: Tally::default() });
+        self.0.push(Listener { outbox, player, refusals: Tally::default(), features: features.into() });
     }
 
-    /// None once the link is displaced or closed, so that nothing more is taken from it.
-    pub(super) fn find(&mut self, link: &Link) -> Option<&mut Listener> {
-        self.0.iter_mut().find(|listener| listener.link == *link).filter(|_| !link.is_closed())
+    /// None once the outbox is displaced or closed, so that nothing more is taken from it.
+    pub(super) fn find(&mut self, outbox: &Outbox) -> Option<&mut Listener> {
+        self.0.iter_mut().find(|listener| listener.outbox == *outbox).filter(|_| !outbox.is_closed())
     }
 
     /// Gives the player whose socket this was.
-    pub(super) fn remove(&mut self, link: &Link) -> Option<PlayerId> {
-        let index = self.0.iter().position(|listener| listener.link == *link)?;
+    pub(super) fn remove(&mut self, outbox: &Outbox) -> Option<PlayerId> {
+        let index = self.0.iter().position(|listener| listener.outbox == *outbox)?;
         self.0.swap_remove(index).player
     }
 
     pub(super) fn close_player(&mut self, player: PlayerId, reason: Refusal) {
         if let Some(index) = self.0.iter().position(|listener| listener.player == Some(player)) {
-            self.0.swap_remove(index).link.close(reason);
+            self.0.swap_remove(index).outbox.close(reason);
         }
     }
 
+    /// A seated client keeps the rules from changing beyond it, but a spectator does not.
+    pub(super) fn close_those_lacking(&mut self, features: &[&str]) {
+        self.0.retain(|listener| {
+            let checked = check_features(features, &listener.features);
+            checked.map_err(|reason| listener.outbox.close(reason)).is_ok()
+        });
+    }
+
     pub(super) fn close_all(&mut self, reason: &Refusal) {
-        self.0.drain(..).for_each(|listener| listener.link.close(reason.clone()));
+        self.0.drain(..).for_each(|listener| listener.outbox.close(reason.clone()));
     }
 
     pub(super) fn announce(&self, mut frames: Frames<'_, impl Serialize>) {
-        self.0.iter().for_each(|listener| listener.link.send(frames.get(listener.link.encoding())));
+        self.0.iter().for_each(|listener| listener.outbox.send(frames.get(listener.outbox.encoding())));
     }
 
     /// For chat and live aim, which a slow reader does without.
-    pub(super) fn offer(&self, message: &impl Serialize, except: Option<&Link>) {
+    pub(super) fn offer(&self, message: &impl Serialize, except: Option<&Outbox>) {
         let mut frames = Frames::new(message, None);
-        let others = self.0.iter().map(|listener| &listener.link).filter(|link| Some(*link) != except);
-        others.for_each(|link| link.offer(frames.get(link.encoding())));
+        let others = self.0.iter().map(|listener| &listener.outbox).filter(|outbox| Some(*outbox) != except);
+        others.for_each(|outbox| outbox.offer(frames.get(outbox.encoding())));
     }
 }
 
@@ -104,6 +115,6 @@ impl<'a, T: Serialize> Frames<'a, T> {
     }
 }
 
-pub(super) fn tell(link: &Link, message: &impl Serialize) {
-    link.send(link.encoding().encode(message).into());
+pub(super) fn tell(outbox: &Outbox, message: &impl Serialize) {
+    outbox.send(outbox.encoding().encode(message).into());
 }

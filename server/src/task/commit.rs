@@ -2,16 +2,19 @@
 
 use bytes::Bytes;
 use carom_shared::game::{Game, Moment};
-use carom_shared::protocol::{Code, Encoding, MatchSummary, Refusal, ServerMessage};
-use carom_shared::room::{Access, Cause, Change, Departure, Event, Phase, PlayerId, RoomEvent, RoomState};
+use carom_shared::protocol::{Code, MatchSummary, Refusal, ServerMessage};
+use carom_shared::room::{Cause, Change, Departure, Event, Phase, PlayerId, RoomEvent, RoomState};
 use tokio::time::Instant;
 
 use super::audience::Frames;
 use super::listing::listing_of;
-use super::{RoomTask, restarting};
+use super::room_task::RoomTask;
+use crate::clock::now_unix_s;
 use crate::limits::{CATCH_UP_EVENTS, STALL_TIME};
+use crate::mailbox::restarting;
+use crate::packing::pack;
 use crate::room::Changes;
-use crate::store::{Append, AppendError, Finished, SeatToken, Snapshot, now_unix_s};
+use crate::store::{Append, AppendError, MatchResult, SeatToken, Snapshot};
 
 impl<G: Game> RoomTask<G> {
     pub(super) async fn commit(
@@ -19,27 +22,30 @@ impl<G: Game> RoomTask<G> {
         moment: Moment,
         by: Option<Cause>,
         changes: Changes<G>,
-        token: Option<SeatToken>,
+        tokens: Vec<SeatToken>,
     ) -> Result<(), Refusal> {
         let numbered = changes.into_iter().zip(self.room.state().seq + 1..);
         let messages: Vec<_> = numbered
             .map(|(change, seq)| ServerMessage::Event(Event::new(seq, moment.now_ms, by, change)))
             .collect();
-        let frames: Vec<Bytes> = messages.iter().map(packed).collect();
-        let append = append_of(self.room.state(), &messages, frames.clone(), token);
+        let frames: Vec<Bytes> = messages.iter().map(pack).collect();
+        let append = append_of(self.room.state(), &messages, frames.clone(), tokens.clone());
 
         let began = Instant::now();
-        let stored = self.hall.store.append(append).await;
+        let stored = self.services.store.append(append).await;
         let took = began.elapsed();
         stored.map_err(|error| self.refusal_of(error))?;
-        self.hall.meters.note_commit(frames.len(), took);
+        self.services.meters.note_commit(frames.len(), took);
 
-        if let Some(token) = token {
+        for token in tokens {
             self.tokens.retain(|old| old.hash != token.hash);
             self.tokens.push(token);
         }
         for ((message, event), frame) in messages.iter().zip(events(&messages)).zip(frames) {
             self.room.apply(event);
+            if let Change::Room(RoomEvent::Rules { rules }) = &event.change {
+                self.audience.close_those_lacking(&G::needs(rules).features);
+            }
             self.last_frame = frame.clone();
             self.audience.announce(Frames::new(message, Some(frame)));
             if let Change::Room(event) = &event.change {
@@ -80,7 +86,7 @@ impl<G: Game> RoomTask<G> {
 
     fn refusal_of(&mut self, error: AppendError) -> Refusal {
         if !matches!(error, AppendError::TokenInUse) {
-            self.hall.meters.note_failure(&error);
+            self.services.meters.note_failure(&error);
         }
         match error {
             AppendError::TokenInUse => token_in_use(),
@@ -110,16 +116,11 @@ fn leaver<G: Game>(event: &Event<G>) -> Option<PlayerId> {
     if let Change::Room(RoomEvent::Left { player, .. }) = event.change { Some(player) } else { None }
 }
 
-/// Without spare capacity, since a store may hold on to it.
-fn packed(value: &impl serde::Serialize) -> Bytes {
-    Encoding::MessagePack.encode(value).into_boxed_slice().into()
-}
-
 fn append_of<G: Game>(
     state: &RoomState<G>,
     messages: &[ServerMessage<G>],
     frames: Vec<Bytes>,
-    token: Option<SeatToken>,
+    tokens: Vec<SeatToken>,
 ) -> Append {
     // A game's own events never change how a room is listed, so they are spared the copy.
     let after = events(messages).any(|event| matches!(event.change, Change::Room(_))).then(|| {
@@ -129,9 +130,9 @@ fn append_of<G: Game>(
     });
     let running = state.play.as_ref().filter(|_| state.phase == Phase::Playing);
     let has_ended = after.as_ref().is_some_and(|after| after.phase != Phase::Playing);
-    let finished = running.filter(|_| has_ended).map(|play| {
-        let public = state.charter.access != Access::Private;
-        Box::new(Finished {
+    let result = running.filter(|_| has_ended).map(|play| {
+        let public = state.charter.policy().is_listed_in_play;
+        Box::new(MatchResult {
             summary: MatchSummary::of(play, now_unix_s()),
             first_seq: play.first_seq,
             public,
@@ -141,7 +142,7 @@ fn append_of<G: Game>(
     let snapshot = is_snapshot_due.then(|| {
         let catch_up_seq = state.seq.saturating_sub(CATCH_UP_EVENTS);
         Snapshot {
-            state: packed(state),
+            state: pack(state),
             keep_from_seq: running.map_or(catch_up_seq, |play| play.first_seq.min(catch_up_seq)),
         }
     });
@@ -152,8 +153,8 @@ fn append_of<G: Game>(
         events: frames,
         listing,
         snapshot,
-        token,
+        tokens,
         left: events(messages).filter_map(leaver).collect(),
-        finished,
+        result,
     }
 }

@@ -5,10 +5,10 @@ use carom_shared::protocol::{ClientMessage, Code, Refusal, ServerMessage};
 use carom_shared::room::{Cause, Command, PlayerId};
 use serde::Deserialize;
 
-use super::RoomTask;
 use super::audience::tell;
+use super::room_task::RoomTask;
 use crate::limits;
-use crate::link::Link;
+use crate::outbox::Outbox;
 
 /// The largest integer that JavaScript can hold.
 const MAX_COMMAND_NUMBER: u64 = (1 << 53) - 1;
@@ -20,23 +20,23 @@ struct Numbered {
 }
 
 impl<G: Game> RoomTask<G> {
-    pub(super) async fn read(&mut self, link: &Link, frame: &[u8]) {
-        let Some(player) = self.audience.find(link).map(|listener| listener.player) else { return };
-        let answered = match link.encoding().decode(frame) {
-            Ok(message) => self.answer(link, player, message).await,
+    pub(super) async fn read(&mut self, outbox: &Outbox, frame: &[u8]) {
+        let Some(player) = self.audience.find(outbox).map(|listener| listener.player) else { return };
+        let answered = match outbox.encoding().decode(frame) {
+            Ok(message) => self.answer(outbox, player, message).await,
             Err(error) => Err(error.into()),
         };
         // A command whose fate is in doubt gets no answer: the client asks again once the room is back.
         if let Err(refusal) = answered
             && self.farewell.is_none()
         {
-            self.refuse(link, link.encoding().decode(frame).ok().map(|Numbered { n }| n), refusal);
+            self.refuse(outbox, outbox.encoding().decode(frame).ok().map(|Numbered { n }| n), refusal);
         }
     }
 
     async fn answer(
         &mut self,
-        link: &Link,
+        outbox: &Outbox,
         player: Option<PlayerId>,
         message: ClientMessage<G>,
     ) -> Result<(), Refusal> {
@@ -47,7 +47,7 @@ impl<G: Game> RoomTask<G> {
         };
         match message {
             ClientMessage::Command { n, command } => {
-                self.command(link, Cause { player: seated()?, n }, &command).await?
+                self.command(outbox, Cause { player: seated()?, n }, &command).await?
             }
             ClientMessage::Chat { text } => {
                 let now_ms = self.now_ms();
@@ -61,42 +61,42 @@ impl<G: Game> RoomTask<G> {
                 // One that comes just after its turn has ended is no error.
                 let player = seated()?;
                 if self.room.allows_signal(player, &signal) {
-                    self.audience.offer(&ServerMessage::<G>::Signal { player, signal }, Some(link));
+                    self.audience.offer(&ServerMessage::<G>::Signal { player, signal }, Some(outbox));
                 }
             }
             ClientMessage::Seen { seq } => {
                 player.into_iter().for_each(|player| self.room.note_seen(player, seq))
             }
-            _ => tell(link, &ServerMessage::<G>::Pong { now_ms: self.now_ms() }),
+            _ => tell(outbox, &ServerMessage::<G>::Pong { now_ms: self.now_ms() }),
         }
         Ok(())
     }
 
-    async fn command(&mut self, link: &Link, by: Cause, command: &Command<G>) -> Result<(), Refusal> {
+    async fn command(&mut self, outbox: &Outbox, by: Cause, command: &Command<G>) -> Result<(), Refusal> {
         if !(1..=MAX_COMMAND_NUMBER).contains(&by.n) {
             return Err(Refusal::out_of_range("a command's number must be from 1 to 2^53 - 1"));
         }
         if self.room.state().player(by.player).is_some_and(|player| by.n <= player.last_n) {
-            tell(link, &ServerMessage::<G>::Repeat { n: by.n });
+            tell(outbox, &ServerMessage::<G>::Repeat { n: by.n });
             return Ok(());
         }
         let moment = self.moment();
         let changes = self.room.decide(moment, by.player, command)?;
-        self.commit(moment, Some(by), changes, None).await
+        self.commit(moment, Some(by), changes, Vec::new()).await
     }
 
-    fn refuse(&mut self, link: &Link, n: Option<u64>, refusal: Refusal) {
+    fn refuse(&mut self, outbox: &Outbox, n: Option<u64>, refusal: Refusal) {
         tracing::debug!(code = %refusal.code, "refused");
         metrics::counter!("carom_refusals_total", "code" => refusal.code.to_string()).increment(1);
         let now_ms = self.now_ms();
-        let Some(listener) = self.audience.find(link) else { return };
+        let Some(listener) = self.audience.find(outbox) else { return };
         if refusal.retry_after_ms.is_none() && listener.refusals.take(limits::REFUSALS, now_ms).is_err() {
             let message = format!(
                 "more than {} messages were refused in a short time; the last: {refusal}",
                 limits::REFUSALS.count
             );
-            return link.close(Refusal::new(Code::TOO_MANY_REFUSALS, message));
+            return outbox.close(Refusal::new(Code::TOO_MANY_REFUSALS, message));
         }
-        tell(link, &ServerMessage::<G>::Refused { n, refusal });
+        tell(outbox, &ServerMessage::<G>::Refused { n, refusal });
     }
 }

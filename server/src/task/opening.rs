@@ -1,126 +1,118 @@
 //! Bringing a room into memory, new or from the store. Here a game's name becomes its type.
 
-use std::future::Future;
-use std::pin::Pin;
 use std::sync::Arc;
 
+use async_trait::async_trait;
 use carom_shared::game::Game;
 use carom_shared::games::{WithGame, with_game};
-use carom_shared::protocol::{Code, Encoding, Entry, Hello, Refusal};
-use carom_shared::room::{Access, Change, Charter, Event, RoomCode, RoomEvent, RoomState};
+use carom_shared::protocol::{Code, Refusal};
+use carom_shared::room::{Change, Event, RoomCode, RoomEvent, RoomState};
 use tokio::sync::mpsc;
 
-use super::door::check_game;
-use super::{Input, RoomTask};
-use crate::hall::Hall;
-use crate::room::{Changes, Room, typed};
-use crate::secret::SecretHash;
-use crate::sheets::furnish;
+use super::Services;
+use super::room_task::RoomTask;
+use crate::mailbox::Input;
+use crate::packing::unpack;
+use crate::room::{Changes, NewRoom, Room, RoomSpec, unknown_game};
+use crate::sheets::house_rules_of;
 use crate::store::{SeatToken, StoredRoom};
 
-/// A room's whole stay in memory. It fails only if the room could not be opened.
-type Stay<'a> = Pin<Box<dyn Future<Output = Result<(), Refusal>> + Send + 'a>>;
+/// A room of any game that is ready to run.
+#[async_trait]
+pub(crate) trait Runnable: Send {
+    /// Commits the events that make the room, or the one that says that it was loaded.
+    async fn start(&mut self) -> Result<(), Refusal>;
 
-/// Makes the room that `hello` asks for, and runs it.
-pub(crate) fn found(
-    hall: Arc<Hall>,
-    code: RoomCode,
-    hello: Hello,
-    inbox: &mut mpsc::Receiver<Input>,
-) -> Result<Stay<'_>, Refusal> {
-    let founding = Founding { hall, code, hello: &hello, inbox };
-    with_game(hello.new_room_kind(), founding).ok_or_else(unknown_game)?
+    /// Serves the room until it leaves memory.
+    async fn run(&mut self, inbox: &mut mpsc::Receiver<Input>);
 }
 
-/// Loads a stored room, and runs it.
-pub(crate) async fn load(
-    hall: Arc<Hall>,
+pub(crate) fn create(
+    services: &Arc<Services>,
     code: RoomCode,
-    inbox: &mut mpsc::Receiver<Input>,
-) -> Result<Stay<'_>, Refusal> {
+    spec: &RoomSpec,
+) -> Result<Box<dyn Runnable>, Refusal> {
+    with_game(&spec.kind, Creating { services, code, spec }).ok_or_else(unknown_game)?
+}
+
+pub(crate) async fn load(services: &Arc<Services>, code: RoomCode) -> Result<Box<dyn Runnable>, Refusal> {
     let missing = || {
         Refusal::new(
             Code::NO_SUCH_ROOM,
             format!("there is no room {code}; check the code, or ask for a new one"),
         )
     };
-    let stored = hall.store.load(code).await?.ok_or_else(missing)?;
-    with_game(&stored.kind.clone(), Loading { hall, stored, inbox }).ok_or_else(unknown_game)?
+    let stored = services.store.load(code).await?.ok_or_else(missing)?;
+    with_game(&stored.kind, Loading { services, stored: &stored }).ok_or_else(unknown_game)?
 }
 
-pub(crate) fn unknown_game() -> Refusal {
-    Refusal::new(Code::WRONG_GAME, "this server does not have that game")
+struct Opened<G: Game> {
+    task: RoomTask<G>,
+    first_changes: Changes<G>,
+    first_tokens: Vec<SeatToken>,
 }
 
-struct Founding<'a, 'hello> {
-    hall: Arc<Hall>,
+#[async_trait]
+impl<G: Game> Runnable for Opened<G> {
+    async fn start(&mut self) -> Result<(), Refusal> {
+        let (changes, tokens) =
+            (std::mem::take(&mut self.first_changes), std::mem::take(&mut self.first_tokens));
+        self.task.commit(self.task.moment(), None, changes, tokens).await
+    }
+
+    async fn run(&mut self, inbox: &mut mpsc::Receiver<Input>) {
+        self.task.run(inbox).await;
+    }
+}
+
+struct Creating<'a> {
+    services: &'a Arc<Services>,
     code: RoomCode,
-    hello: &'hello Hello,
-    inbox: &'a mut mpsc::Receiver<Input>,
+    spec: &'a RoomSpec,
 }
 
-impl<'a> WithGame for Founding<'a, '_> {
-    type Output = Result<Stay<'a>, Refusal>;
+impl WithGame for Creating<'_> {
+    type Output = Result<Box<dyn Runnable>, Refusal>;
 
     fn run<G: Game>(self) -> Self::Output {
-        check_game::<G>(self.hello)?;
-        let charter = |seating, access| Charter::new(self.code, G::KIND, seating, access);
-        let furnished = |wish| furnish::<G>(&self.hall.house_rules, wish);
-        let (token, guest, (room, changes)) = match &self.hello.entry {
-            Entry::Create(create) => {
-                let charter =
-                    charter(create.seating, if create.public { Access::Public } else { Access::Private });
-                let (rules, guest) =
-                    (typed(create.rules.as_ref())?.unwrap_or_default(), create.player.as_ref());
-                (create.token, guest, Room::<G>::found(charter, furnished(rules)?, &create.ai, guest)?)
-            }
-            Entry::Quick(quick) => {
-                let (rules, guest) =
-                    (G::quick_rules(&typed(quick.rules.as_ref())?.unwrap_or_default()), Some(&quick.player));
-                (
-                    quick.token,
-                    guest,
-                    Room::found(charter(quick.seating, Access::Quick), furnished(rules)?, &[], guest)?,
-                )
-            }
-            _ => return Err(Refusal::new(Code::MALFORMED, "that hello makes no room")),
-        };
-        let last_joined = changes.iter().rev().find_map(|change| match change {
-            Change::Room(RoomEvent::Joined { player }) => Some(player.id),
-            _ => None,
-        });
-        let token = SeatToken { hash: SecretHash::of(token.secret_bytes()), player: guest.and(last_joined) };
-        Ok(stay(RoomTask::new(self.hall, room, Vec::new()), changes, Some(token), self.inbox))
+        let house = house_rules_of::<G>(&self.services.house_rules)?;
+        let NewRoom { room, changes, tokens } = self.spec.build::<G>(self.code, house.as_ref())?;
+        Ok(Box::new(Opened {
+            task: RoomTask::new(self.services.clone(), room, Vec::new()),
+            first_changes: changes,
+            first_tokens: tokens.into_iter().map(|(hash, player)| SeatToken { hash, player }).collect(),
+        }))
     }
 }
 
 struct Loading<'a> {
-    hall: Arc<Hall>,
-    stored: StoredRoom,
-    inbox: &'a mut mpsc::Receiver<Input>,
+    services: &'a Arc<Services>,
+    stored: &'a StoredRoom,
 }
 
-impl<'a> WithGame for Loading<'a> {
-    type Output = Result<Stay<'a>, Refusal>;
+impl WithGame for Loading<'_> {
+    type Output = Result<Box<dyn Runnable>, Refusal>;
 
     fn run<G: Game>(self) -> Self::Output {
-        let state = rebuild::<G>(&self.stored).map_err(|error| {
+        let state = rebuild::<G>(self.stored).map_err(|error| {
             tracing::error!(%error, "a stored room cannot be read");
             Refusal::new(
                 Code::UNAVAILABLE,
                 "this room's stored events cannot be read; tell the server's operator",
             )
         })?;
-        let task = RoomTask::new(self.hall, Room::new(state), self.stored.tokens);
-        Ok(stay(task, vec![Change::Room(RoomEvent::Reloaded)], None, self.inbox))
+        Ok(Box::new(Opened {
+            task: RoomTask::new(self.services.clone(), Room::new(state), self.stored.tokens.clone()),
+            first_changes: vec![Change::Room(RoomEvent::Reloaded)],
+            first_tokens: Vec::new(),
+        }))
     }
 }
 
 fn rebuild<G: Game>(stored: &StoredRoom) -> Result<RoomState<G>, Box<dyn std::error::Error>> {
-    let mut state: Option<RoomState<G>> =
-        stored.snapshot.as_ref().map(|bytes| Encoding::MessagePack.decode(bytes)).transpose()?;
+    let mut state: Option<RoomState<G>> = stored.snapshot.as_ref().map(|bytes| unpack(bytes)).transpose()?;
     for bytes in &stored.events {
-        let event: Event<G> = Encoding::MessagePack.decode(bytes)?;
+        let event: Event<G> = unpack(bytes)?;
         if let (None, Change::Room(RoomEvent::Created { charter, rules })) = (&state, &event.change) {
             state = Some(RoomState::new(charter.clone(), rules.clone()));
         }
@@ -131,19 +123,4 @@ fn rebuild<G: Game>(stored: &StoredRoom) -> Result<RoomState<G>, Box<dyn std::er
             .apply(&event);
     }
     Ok(state.ok_or("it has no events")?)
-}
-
-fn stay<G: Game>(
-    task: RoomTask<G>,
-    first: Changes<G>,
-    token: Option<SeatToken>,
-    inbox: &mut mpsc::Receiver<Input>,
-) -> Stay<'_> {
-    let mut task = Box::new(task);
-    Box::pin(async move {
-        let moment = task.moment();
-        Box::pin(task.commit(moment, None, first, token)).await?;
-        task.run(inbox).await;
-        Ok(())
-    })
 }

@@ -1,4 +1,4 @@
-//! A client on a [`Link`]. It replays all that it hears, and holds it against the journal.
+//! A client on a [`Outbox`]. It replays all that it hears, and holds it against the journal.
 
 use std::sync::Arc;
 
@@ -9,31 +9,31 @@ use serde_json::{Value, json};
 
 use super::disk::{Cable, Disk};
 use super::journal::{State, replay};
-use crate::link::Link;
-use crate::task::{Input, Mailbox};
+use crate::mailbox::{Input, Mailbox};
+use crate::outbox::Outbox;
 
 pub(super) type Message = ServerMessage<Match>;
 
 #[derive(Debug, Clone)]
 pub(super) struct Socket {
-    pub(super) link: Link,
+    pub(super) outbox: Outbox,
     pub(super) mailbox: Mailbox,
     pub(super) cable: Arc<Cable>,
 }
 
 impl Socket {
     pub(super) async fn send(&self, message: &Value) {
-        let frame = self.link.encoding().encode(message).into();
-        self.mailbox.send(Input::Frame(self.link.clone(), frame)).await.ok();
+        let frame = self.outbox.encoding().encode(message).into();
+        self.mailbox.send(Input::Frame(self.outbox.clone(), frame)).await.ok();
     }
 
     pub(super) async fn close(&self) {
-        self.mailbox.send(Input::Disconnected(self.link.clone())).await.ok();
+        self.mailbox.send(Input::Disconnected(self.outbox.clone())).await.ok();
     }
 
     async fn next(&self) -> Result<Message, Code> {
-        let frame = self.link.next().await.map_err(|reason| reason.code)?;
-        Ok(self.link.encoding().decode(&frame).unwrap())
+        let frame = self.outbox.next().await.map_err(|reason| reason.code)?;
+        Ok(self.outbox.encoding().decode(&frame).unwrap())
     }
 }
 

@@ -9,8 +9,9 @@ use tokio::task::JoinSet;
 
 use super::client::Client;
 use super::rig::{Rig, create, join, resume, sync, wait_ms, watch, with};
+use crate::clock::now_unix_s;
 use crate::limits::{CATCH_UP_EVENTS, KEEP_IDLE_ROOM_S, OUTBOX_MESSAGES, OUTBOX_SIGNALS, SPECTATORS};
-use crate::store::{RoomFilter, now_unix_s};
+use crate::store::RoomFilter;
 
 async fn make_events(client: &mut Client, count: u64) {
     for _ in 0..count {
@@ -84,8 +85,8 @@ async fn a_shot_sent_again_is_played_once_even_after_a_crash() {
 async fn resuming_a_missing_room_makes_none() {
     let rig = Rig::new();
     assert_eq!(rig.try_enter(resume(RoomCode::from_bits(5), 0)).await.unwrap_err(), Code::NO_SUCH_ROOM);
-    assert_eq!(rig.hall().room_count(), 0);
-    assert_eq!(rig.disk.store.rooms(RoomFilter::All, None).await.unwrap(), []);
+    assert_eq!(rig.node().registry.room_count(), 0);
+    assert_eq!(rig.disk.store.directory.rooms(RoomFilter::All, None).await.unwrap(), []);
 }
 
 #[tokio::test(start_paused = true)]
@@ -156,9 +157,9 @@ async fn a_room_that_everyone_leaves_is_freed_and_its_match_is_kept() {
         client.socket.close().await;
     }
     wait_ms(GRACE_MS - 1).await;
-    assert_eq!(rig.hall().room_count(), 2);
+    assert_eq!(rig.node().registry.room_count(), 2);
     wait_ms(2).await;
-    assert_eq!(rig.hall().room_count(), 0);
+    assert_eq!(rig.node().registry.room_count(), 0);
     rig.disk.store.sweep(now_unix_s() + KEEP_IDLE_ROOM_S, 0).await.unwrap();
     assert_eq!(rig.try_enter(watch(idle.room())).await.unwrap_err(), Code::NO_SUCH_ROOM);
     assert_eq!(rig.resume(&a, 0).await.state.phase, Phase::Playing);

@@ -5,14 +5,14 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use async_trait::async_trait;
 use bytes::Bytes;
-use carom_shared::protocol::{MatchSummary, RoomSummary};
-use carom_shared::room::{RecordId, RoomCode};
+use carom_shared::protocol::RoomSummary;
+use carom_shared::room::RoomCode;
 use parking_lot::Mutex;
 
 use super::journal::Journal;
 use super::rig::wait_ms;
 use crate::secret::SecretHash;
-use crate::store::{Append, AppendError, RoomFilter, Store, StoreError, StoredRoom};
+use crate::store::{Append, AppendError, Directory, RoomFilter, RoomStore, StoreError, StoredRoom, Stores};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) enum Fault {
@@ -31,7 +31,7 @@ pub(super) enum Fault {
 /// What outlives a server.
 #[derive(Debug)]
 pub(super) struct Disk {
-    pub(super) store: Arc<dyn Store>,
+    pub(super) store: Stores,
     pub(super) journal: Mutex<Journal>,
     /// Half of it before a write, and half between the write and its answer.
     pub(super) delay_ms: Mutex<u64>,
@@ -40,7 +40,7 @@ pub(super) struct Disk {
 }
 
 impl Disk {
-    pub(super) fn new(store: Arc<dyn Store>) -> Arc<Self> {
+    pub(super) fn new(store: Stores) -> Arc<Self> {
         Arc::new(Self {
             store,
             journal: Mutex::default(),
@@ -65,7 +65,7 @@ impl Disk {
     }
 
     async fn write(&self, append: Append) -> Result<(), AppendError> {
-        self.store.append(append.clone()).await?;
+        self.store.rooms.append(append.clone()).await?;
         self.journal.lock().note(&append);
         Ok(())
     }
@@ -101,9 +101,9 @@ impl Cable {
         }
     }
 
-    async fn reach(&self) -> Result<&dyn Store, StoreError> {
+    async fn reach(&self) -> Result<&Stores, StoreError> {
         self.travel().await;
-        self.disk.take_fault(|fault| fault == Fault::Down).map_or(Ok(&*self.disk.store), |_| Err(planned()))
+        self.disk.take_fault(|fault| fault == Fault::Down).map_or(Ok(&self.disk.store), |_| Err(planned()))
     }
 }
 
@@ -112,7 +112,7 @@ fn planned() -> StoreError {
 }
 
 #[async_trait]
-impl Store for Cable {
+impl RoomStore for Cable {
     async fn append(&self, append: Append) -> Result<(), AppendError> {
         self.travel().await;
         let in_doubt = || Err(AppendError::InDoubt(planned().0));
@@ -136,23 +136,30 @@ impl Store for Cable {
     }
 
     async fn load(&self, room: RoomCode) -> Result<Option<StoredRoom>, StoreError> {
-        self.reach().await?.load(room).await
+        self.reach().await?.rooms.load(room).await
     }
 
     async fn events_after(&self, room: RoomCode, seq: u64) -> Result<Vec<Bytes>, StoreError> {
-        self.reach().await?.events_after(room, seq).await
+        self.reach().await?.rooms.events_after(room, seq).await
     }
 
     async fn release(&self, room: RoomCode) -> Result<(), StoreError> {
-        self.reach().await?.release(room).await
+        self.reach().await?.rooms.release(room).await
     }
 
     async fn delete_room(&self, room: RoomCode) -> Result<(), StoreError> {
-        self.reach().await?.delete_room(room).await
+        self.reach().await?.rooms.delete_room(room).await
     }
 
+    async fn sweep_rooms(&self, now_unix_s: u64) -> Result<(), StoreError> {
+        self.reach().await?.rooms.sweep_rooms(now_unix_s).await
+    }
+}
+
+#[async_trait]
+impl Directory for Cable {
     async fn room_of(&self, token: SecretHash) -> Result<Option<RoomCode>, StoreError> {
-        self.reach().await?.room_of(token).await
+        self.reach().await?.directory.room_of(token).await
     }
 
     async fn rooms(
@@ -160,26 +167,6 @@ impl Store for Cable {
         filter: RoomFilter,
         after: Option<RoomCode>,
     ) -> Result<Vec<RoomSummary>, StoreError> {
-        self.reach().await?.rooms(filter, after).await
-    }
-
-    async fn matches(
-        &self,
-        with_private: bool,
-        before: Option<u64>,
-    ) -> Result<Vec<(u64, MatchSummary)>, StoreError> {
-        self.reach().await?.matches(with_private, before).await
-    }
-
-    async fn record(&self, id: RecordId) -> Result<Option<(MatchSummary, Vec<Bytes>)>, StoreError> {
-        self.reach().await?.record(id).await
-    }
-
-    async fn delete_match(&self, id: RecordId) -> Result<bool, StoreError> {
-        self.reach().await?.delete_match(id).await
-    }
-
-    async fn sweep(&self, now_unix_s: u64, matches_before_unix_s: u64) -> Result<(), StoreError> {
-        self.reach().await?.sweep(now_unix_s, matches_before_unix_s).await
+        self.reach().await?.directory.rooms(filter, after).await
     }
 }

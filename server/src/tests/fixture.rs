@@ -24,17 +24,24 @@ async fn a_format_1_database_gives_its_record_and_its_match_goes_on() {
     let header = Header::read(lines.next().unwrap()).unwrap();
     let record: Vec<_> = lines.map(|line| Replay::<Match>::read(line).unwrap()).collect();
     let finished = verify(&record).play.unwrap();
-    let (summary, stored) = store.record(finished.lineup.record).await.unwrap().unwrap();
+    let (summary, stored) = store.matches.record(finished.lineup.record).await.unwrap().unwrap();
     assert_eq!(decode(&stored), record);
     assert_eq!((summary.ended_unix_s, summary.outcome.winner), (header.ended_unix_s, Some(0)));
 
-    let room = store.rooms(RoomFilter::All, None).await.unwrap()[0].charter.code;
+    let room = store.directory.rooms(RoomFilter::All, None).await.unwrap()[0].charter.code;
     let rig = Rig::on(store.clone(), 1);
     let mut a = rig.enter(resume(room, 0)).await;
     assert_eq!((a.state.phase, a.turn().number, a.me().unwrap().wins), (Phase::Playing, 5, 1));
     assert_eq!(rig.enter(resume(room, 1)).await.id, Some(1));
     a.shoot().await.unwrap();
     a.ask(json!({"type": "resign"})).await.unwrap();
-    let (_, stored) = store.record(a.state.play.unwrap().lineup.record).await.unwrap().unwrap();
+    let (_, stored) = store.matches.record(a.state.play.unwrap().lineup.record).await.unwrap().unwrap();
     assert_eq!(verify(&decode(&stored)).play.unwrap().outcome.unwrap().winner, Some(1));
+}
+
+#[test]
+#[should_panic(expected = "could not be replayed")]
+fn a_record_whose_physics_is_gone_does_not_pass() {
+    let record = RECORD.replace(r#""physics":1"#, r#""physics":999"#);
+    verify(&Vec::from_iter(record.lines().skip(1).map(|line| Replay::<Match>::read(line).unwrap())));
 }

@@ -23,7 +23,7 @@ pub(super) struct Journal {
 
 impl Journal {
     pub(super) fn note(&mut self, append: &Append) {
-        self.records.extend(append.finished.as_ref().map(|finished| finished.summary.record));
+        self.records.extend(append.result.as_ref().map(|result| result.summary.record));
         let history = self.rooms.entry(append.room).or_insert_with(|| (append.first_seq == 1).then(Vec::new));
         let Some(history) = history else { return };
         let events = decode(&append.events);
@@ -61,9 +61,7 @@ impl Journal {
 
 /// Applies an event that must follow with no gap, and come out the same when worked out again.
 pub(super) fn replay(state: &mut State, event: &Event<Match>) {
-    if let Check::Differs(mismatch) = state.check(event) {
-        panic!("event {} does not replay: {mismatch}", event.seq);
-    }
+    assert_eq!(state.check(event), Check::Agrees, "event {} does not replay", event.seq);
     state.apply(event);
 }
 
@@ -71,11 +69,12 @@ pub(super) fn decode(stored: &[bytes::Bytes]) -> Vec<Event<Match>> {
     stored.iter().map(|bytes| Encoding::MessagePack.decode(bytes).unwrap()).collect()
 }
 
-/// As `carom verify` does.
+/// Panics wherever `carom verify` would not exit with 0.
 pub(super) fn verify(record: &[Event<Match>]) -> State {
     let mut replay = Replay::default();
     for event in record {
-        replay.step(event).expect("a record verifies");
+        let other_physics = replay.step(event).expect("a record verifies");
+        assert_eq!(other_physics, None, "event {} could not be replayed", event.seq);
     }
     replay.finish().expect("a record is whole")
 }

@@ -1,9 +1,11 @@
-//! Rooms, the hall and the stores, tested from inside with no socket.
+//! Rooms, the registry and the stores, tested from inside with no socket.
 
 mod absence;
 mod client;
+mod cluster;
 mod connections;
 mod disk;
+mod features;
 mod fixture;
 mod journal;
 mod outages;
@@ -11,5 +13,6 @@ mod play;
 mod quick;
 mod rig;
 mod simulator;
+mod specs;
 mod stores;
 mod waiting;

@@ -106,7 +106,7 @@ async fn a_room_whose_making_is_in_doubt_is_swept_in_time() {
     rig.disk.fail(Fault::InDoubt { applied: true }, 1);
     assert_eq!(rig.try_enter(create(0)).await.unwrap_err(), Code::RESTARTING);
     rig.disk.store.sweep(u64::MAX, 0).await.unwrap();
-    assert_eq!(rig.disk.store.rooms(RoomFilter::All, None).await.unwrap(), []);
+    assert_eq!(rig.disk.store.directory.rooms(RoomFilter::All, None).await.unwrap(), []);
 }
 
 #[tokio::test(start_paused = true)]
@@ -126,7 +126,7 @@ async fn a_stopping_server_finishes_the_shot_in_hand() {
     let [a, mut b] = rig.start(json!({})).await;
     *rig.disk.delay_ms.lock() = 100;
     a.socket.send(&a.soft_shot()).await;
-    rig.hall().stop_rooms().await;
+    rig.node().registry.stop_rooms().await;
     b.sync().await;
     assert_eq!((b.turn().number, b.closed), (2, Some(Code::RESTARTING)));
     assert_eq!(rig.try_enter(create(2)).await.unwrap_err(), Code::RESTARTING);

@@ -72,8 +72,8 @@ async fn a_rematch_keeps_the_tally_and_changes_the_opener() {
     assert_eq!((b.me().unwrap().wins, b.turn().seat), (1, 1));
     assert_eq!(b.ask(json!({"type": "leave"})).await, Err(Code::LEFT));
     assert_eq!(a.sync().await.players[0].wins, 1);
-    assert_eq!(rig.disk.store.matches(true, None).await.unwrap().len(), 2);
-    assert_eq!(rig.disk.store.matches(false, None).await.unwrap(), [], "the room is private");
+    assert_eq!(rig.disk.store.matches.matches(true, None).await.unwrap().len(), 2);
+    assert_eq!(rig.disk.store.matches.matches(false, None).await.unwrap(), [], "the room is private");
 }
 
 #[tokio::test(start_paused = true)]
@@ -85,7 +85,8 @@ async fn a_match_ends_at_its_length_limit_with_a_whole_record() {
         let is_undone = a.turn().opening;
         a.say(if is_undone { a.soft_shot() } else { a.command(take_back(a.turn().number)) }).await.unwrap();
     }
-    let (_, record) = rig.disk.store.record(a.state.play.unwrap().lineup.record).await.unwrap().unwrap();
+    let (_, record) =
+        rig.disk.store.matches.record(a.state.play.unwrap().lineup.record).await.unwrap().unwrap();
     assert_eq!(record.len() as u64, Match::MAX_EVENTS + 2);
     assert_eq!(verify(&decode(&record)).play.unwrap().outcome.unwrap().winner, None);
 }

@@ -1,4 +1,4 @@
-//! The real hall and room tasks, with seeded chance and a disk that a test controls.
+//! The real registry and room tasks, with seeded chance and a disk that a test controls.
 
 use std::cell::RefCell;
 use std::net::{IpAddr, Ipv4Addr};
@@ -15,10 +15,12 @@ use serde_json::{Value, json};
 use super::client::{Client, Socket};
 use super::disk::{Cable, Disk};
 use crate::config::Config;
-use crate::hall::Hall;
-use crate::link::Link;
-use crate::store::{MemoryStore, Store};
-use crate::task::Visitor;
+use crate::mailbox::Visitor;
+use crate::net::SocketRelay;
+use crate::node::Node;
+use crate::outbox::Outbox;
+use crate::registry::Relay;
+use crate::store::{Cluster, Stores};
 
 static CONFIG: LazyLock<Config> =
     LazyLock::new(|| Config::parse_from(["carom-server", "--no-address-limits"]));
@@ -42,35 +44,41 @@ pub(super) async fn wait_ms(ms: u64) {
 
 pub(super) struct Rig {
     pub(super) disk: Arc<Disk>,
-    server: Mutex<(Arc<Hall>, Arc<Cable>)>,
+    server: Mutex<(Arc<Node>, Arc<Cable>)>,
 }
 
 impl Rig {
     pub(super) fn new() -> Self {
-        Self::on(Arc::new(MemoryStore::default()), 0)
+        Self::on(Stores::in_memory(), 0)
     }
 
-    pub(super) fn on(store: Arc<dyn Store>, seed: u64) -> Self {
+    pub(super) fn on(store: Stores, seed: u64) -> Self {
         DICE.set(Dice::new(seed));
         let disk = Disk::new(store);
-        Self { server: Mutex::new(boot(&disk)), disk }
+        Self { server: Mutex::new(boot(&disk, None, Box::new(SocketRelay))), disk }
     }
 
-    pub(super) fn hall(&self) -> Arc<Hall> {
+    /// One of several servers on the same disk.
+    pub(super) fn in_cluster(disk: &Arc<Disk>, cluster: Arc<dyn Cluster>, relay: Box<dyn Relay>) -> Self {
+        Self { server: Mutex::new(boot(disk, Some(cluster), relay)), disk: disk.clone() }
+    }
+
+    pub(super) fn node(&self) -> Arc<Node> {
         self.server.lock().0.clone()
     }
 
     /// Kills the server with no warning, and starts another on the same disk.
     pub(super) fn crash(&self) {
-        std::mem::replace(&mut *self.server.lock(), boot(&self.disk)).1.cut();
+        std::mem::replace(&mut *self.server.lock(), boot(&self.disk, None, Box::new(SocketRelay))).1.cut();
     }
 
     pub(super) async fn open(&self, mut hello: Value, encoding: Encoding) -> Result<Socket, Refusal> {
         hello["protocol"] = json!(1);
-        let ((hall, cable), link) = (self.server.lock().clone(), Link::new(encoding));
-        let visitor = Visitor { hello: serde_json::from_value(hello).unwrap(), link: link.clone() };
-        let mailbox = hall.enter(visitor, IpAddr::from(Ipv4Addr::LOCALHOST).into()).await?;
-        Ok(Socket { link, mailbox, cable })
+        let ((node, cable), outbox) = (self.server.lock().clone(), Outbox::new(encoding));
+        let visitor =
+            Visitor { hello: Encoding::Json.decode(hello.to_string().as_bytes())?, outbox: outbox.clone() };
+        let mailbox = node.admission.admit(visitor, IpAddr::from(Ipv4Addr::LOCALHOST).into()).await?;
+        Ok(Socket { outbox, mailbox, cable })
     }
 
     pub(super) async fn try_enter(&self, hello: Value) -> Result<Client, Code> {
@@ -110,9 +118,14 @@ impl Rig {
     }
 }
 
-fn boot(disk: &Arc<Disk>) -> (Arc<Hall>, Arc<Cable>) {
+fn boot(
+    disk: &Arc<Disk>,
+    cluster: Option<Arc<dyn Cluster>>,
+    relay: Box<dyn Relay>,
+) -> (Arc<Node>, Arc<Cable>) {
     let cable = Cable::new(disk.clone());
-    (Hall::new(&CONFIG, cable.clone(), random_bits), cable)
+    let stores = Stores { rooms: cable.clone(), directory: cable.clone(), cluster, ..disk.store.clone() };
+    (Arc::new(Node::new(&CONFIG, stores, relay, random_bits)), cable)
 }
 
 pub(super) async fn sync(clients: &mut [Client]) {

@@ -5,8 +5,8 @@ use carom_shared::room::{Level, Phase};
 use serde_json::json;
 
 use super::rig::{Rig, join, resume, wait_ms, with};
-use crate::hall::Errand;
 use crate::limits::{CHAT_LINES, REFUSALS};
+use crate::mailbox::Request;
 use crate::room::Order;
 
 #[tokio::test(start_paused = true)]
@@ -108,7 +108,7 @@ async fn chat_is_rationed_across_sockets_and_a_mute_outlasts_a_crash() {
     wait_ms(5_000).await;
     a.say(line()).await.unwrap();
     for (muted, answer) in [(true, Err(Code::MUTED)), (false, Ok(()))] {
-        rig.hall().ask(a.room(), &Errand::Order(Order::Mute(0, muted)), None).await.unwrap();
+        rig.node().registry.send(a.room(), &Request::Order(Order::Mute(0, muted))).await.unwrap();
         rig.crash();
         assert_eq!(rig.resume(&a, 0).await.say(line()).await, answer);
     }

@@ -1,15 +1,11 @@
 //! Appends, fenced by epoch, number and lease. Those that hold only events share a statement.
 
-use sqlx::{query, query_scalar};
-use tokio::sync::{mpsc, oneshot};
+use sqlx::{PgConnection, query, query_scalar};
 
-use super::database::Database;
-use super::{json, signed};
-use crate::pace;
-use crate::store::{Append, AppendError, StoreError};
-
-const QUEUE_APPENDS: usize = 4096;
-const BATCH_APPENDS: usize = 512;
+use super::database::{Database, classify};
+use super::rows::{json, signed};
+use crate::store::batch::{self, Batches, WriteQueue, Written};
+use crate::store::{Append, AppendError};
 
 const APPEND_MANY: &str = "
     WITH fenced AS (
@@ -23,6 +19,15 @@ const APPEND_MANY: &str = "
     )
     SELECT place FROM fenced";
 
+/// The function takes one token. A new room's further seats get theirs in the same statement.
+const APPEND_ONE: &str = "
+    WITH appended AS MATERIALIZED (
+        SELECT append($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21)
+    ), reserved AS (
+        INSERT INTO tokens SELECT hash, $1, player FROM appended, unnest($22::bytea[], $23::bigint[]) t (hash, player)
+    )
+    SELECT FROM appended";
+
 #[derive(Debug)]
 pub(super) struct Fenced {
     pub(super) append: Append,
@@ -30,64 +35,55 @@ pub(super) struct Fenced {
     pub(super) epoch: i64,
 }
 
-type Reply = oneshot::Sender<Result<(), AppendError>>;
-
 #[derive(Debug)]
 pub(super) struct Appender {
     database: Database,
-    queue: mpsc::Sender<(Fenced, Reply)>,
+    queue: WriteQueue<Fenced>,
 }
 
 impl Appender {
     /// Batches have a connection of their own, so that shots go on while many rooms load.
     pub(super) fn spawn(database: Database, for_batches: Database) -> Self {
-        let (queue, waiting) = mpsc::channel(QUEUE_APPENDS);
-        database.thread.spawn(run(for_batches, waiting));
+        let (queue, batches) = batch::queue();
+        database.thread.spawn(run(for_batches, batches));
         Self { database, queue }
     }
 
     pub(super) async fn append(&self, fenced: Fenced) -> Result<(), AppendError> {
-        let Append { listing, snapshot, token, left, finished, .. } = &fenced.append;
+        let Append { listing, snapshot, tokens, left, result, .. } = &fenced.append;
         if listing.is_some()
             || snapshot.is_some()
-            || token.is_some()
+            || !tokens.is_empty()
             || !left.is_empty()
-            || finished.is_some()
+            || result.is_some()
         {
             return append_one(&self.database, fenced).await;
         }
-        let (reply, stored) = oneshot::channel();
-        let stopped = || "the database's writer has stopped".to_owned();
-        self.queue.send((fenced, reply)).await.map_err(|_| StoreError(stopped()))?;
-        stored.await.map_err(|_| AppendError::InDoubt(stopped()))?
+        self.queue.write(fenced).await.map(drop)
     }
 }
 
-async fn run(database: Database, mut waiting: mpsc::Receiver<(Fenced, Reply)>) {
-    let mut batch = Vec::new();
-    while waiting.recv_many(&mut batch, BATCH_APPENDS).await > 0 {
-        let gathering = pace::gathering(batch.len());
-        if !gathering.is_zero() {
-            tokio::time::sleep(gathering).await;
-        }
-        batch.extend(std::iter::from_fn(|| waiting.try_recv().ok()).take(BATCH_APPENDS - batch.len()));
-        let (appends, replies): (Vec<_>, Vec<_>) = batch.drain(..).unzip();
-        let passed = append_many(&database, &appends).await;
-        for (reply, place) in replies.into_iter().zip(1..) {
-            let passed = passed.as_ref().map_err(Clone::clone);
-            reply
-                .send(passed.and_then(|passed| {
-                    passed.contains(&place).then_some(()).ok_or_else(AppendError::conflict)
-                }))
-                .ok();
-        }
-        pace::wake_for_answers();
-        metrics::counter!("carom_store_commits_total").increment(1);
+async fn run(database: Database, mut batches: Batches<Fenced>) {
+    while let Some((appends, replies)) = batches.next().await {
+        replies.send(database.write(|connection| Box::pin(append_batch(connection, appends))).await);
     }
 }
 
-/// Gives the places, from 1, of those that passed the fence.
-async fn append_many(database: &Database, appends: &[Fenced]) -> Result<Vec<i64>, AppendError> {
+/// If one room's rows break a constraint, each append is tried alone, so that only that room hears of it.
+async fn append_batch(connection: &mut PgConnection, appends: Vec<Fenced>) -> sqlx::Result<Vec<Written>> {
+    match append_many(connection, &appends).await {
+        Err(sqlx::Error::Database(error)) if error.constraint().is_some() => {}
+        results => return results,
+    }
+    let mut results = Vec::new();
+    for alone in appends.chunks(1) {
+        results
+            .extend(append_many(connection, alone).await.unwrap_or_else(|error| vec![Err(classify(error))]));
+    }
+    Ok(results)
+}
+
+async fn append_many(connection: &mut PgConnection, appends: &[Fenced]) -> sqlx::Result<Vec<Written>> {
     let head = |Fenced { append, epoch, .. }: &Fenced| {
         let first_seq = signed(append.first_seq);
         (append.room.to_string(), *epoch, first_seq, first_seq + append.events.len() as i64 - 1)
@@ -103,14 +99,20 @@ async fn append_many(database: &Database, appends: &[Fenced]) -> Result<Vec<i64>
     });
     let (places, seqs, bodies): (Vec<_>, Vec<_>, Vec<_>) = events.collect();
     let heads = query_scalar(APPEND_MANY).bind(rooms).bind(epochs).bind(first_seqs).bind(last_seqs);
-    let statement = heads.bind(places).bind(seqs).bind(bodies);
-    database.write(|connection| Box::pin(statement.fetch_all(connection))).await
+    let passed: Vec<i64> = heads.bind(places).bind(seqs).bind(bodies).fetch_all(connection).await?;
+    let written = |(Fenced { append, .. }, place): (&Fenced, i64)| {
+        passed.contains(&place).then_some(append.events.len()).ok_or_else(AppendError::conflict)
+    };
+    Ok(appends.iter().zip(1..).map(written).collect())
 }
 
 async fn append_one(database: &Database, Fenced { append, node, epoch }: Fenced) -> Result<(), AppendError> {
-    let Append { room, first_seq, events, listing, snapshot, token, left, finished } = append;
-    let (listing, finished, snapshot) = (listing.as_deref(), finished.as_deref(), snapshot.as_ref());
-    let statement = query("SELECT append($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21)")
+    let Append { room, first_seq, events, listing, snapshot, tokens, left, result } = append;
+    let (token, further) = (tokens.first(), tokens.iter().skip(1));
+    let (hashes, players): (Vec<_>, Vec<_>) =
+        further.map(|token| (token.hash.0.to_vec(), token.player.map(i64::from))).unzip();
+    let (listing, result, snapshot) = (listing.as_deref(), result.as_deref(), snapshot.as_ref());
+    let statement = query(APPEND_ONE)
         .bind(room.to_string())
         .bind(node)
         .bind(epoch)
@@ -125,12 +127,14 @@ async fn append_one(database: &Database, Fenced { append, node, epoch }: Fenced)
         .bind(listing.map(|listing| listing.listed_when_idle))
         .bind(listing.and_then(|listing| listing.queue.clone()))
         .bind(listing.map(|listing| signed(listing.keep_s)))
-        .bind(finished.map(|finished| finished.summary.record.to_string()))
-        .bind(finished.map(|finished| finished.public))
-        .bind(finished.map(|finished| signed(finished.summary.ended_unix_s)))
-        .bind(finished.map(|finished| json(&finished.summary)))
-        .bind(finished.map(|finished| signed(finished.first_seq)))
+        .bind(result.map(|result| result.summary.record.to_string()))
+        .bind(result.map(|result| result.public))
+        .bind(result.map(|result| signed(result.summary.ended_unix_s)))
+        .bind(result.map(|result| json(&result.summary)))
+        .bind(result.map(|result| signed(result.first_seq)))
         .bind(snapshot.map(|snapshot| snapshot.state.to_vec()))
-        .bind(snapshot.map(|snapshot| signed(snapshot.keep_from_seq)));
+        .bind(snapshot.map(|snapshot| signed(snapshot.keep_from_seq)))
+        .bind(hashes)
+        .bind(players);
     database.write(|connection| Box::pin(statement.execute(connection))).await.map(drop)
 }

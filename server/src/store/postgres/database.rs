@@ -11,7 +11,7 @@ use sqlx::migrate::{MigrateError, Migration, MigrationType, Migrator};
 use sqlx::postgres::PgConnectOptions;
 use sqlx::{ConnectOptions, Connection, PgConnection, SqlStr};
 use tokio::runtime::{Builder, Handle};
-use tokio::sync::{Semaphore, SemaphorePermit};
+use tokio::sync::{Semaphore, SemaphorePermit, oneshot};
 use tokio::time::timeout;
 use tokio_util::sync::{CancellationToken, DropGuard};
 
@@ -25,6 +25,9 @@ const WAIT_TIME: Duration = Duration::from_secs(3);
 /// A connection that has been idle for longer is pinged first, since a restart may have broken it.
 const TRUSTED_TIME: Duration = Duration::from_millis(100);
 const FIRST_CONTACT_TIME: Duration = Duration::from_secs(10);
+const UNIQUE_VIOLATION: &str = "23505";
+
+type Work = Box<dyn FnOnce(&mut PgConnection) -> BoxFuture<'_, sqlx::Result<()>> + Send>;
 
 #[derive(Clone)]
 pub(super) struct Database {
@@ -82,6 +85,17 @@ impl Database {
         &self,
         work: impl FnOnce(&mut PgConnection) -> BoxFuture<'_, sqlx::Result<T>> + Send + 'static,
     ) -> Result<T, AppendError> {
+        let (found, has_found) = oneshot::channel();
+        let work: Work = Box::new(|connection| {
+            let working = work(connection);
+            Box::pin(async { working.await.map(|value| drop(found.send(value))) })
+        });
+        self.run(work).await?;
+        has_found.await.map_err(|error| AppendError::InDoubt(error.to_string()))
+    }
+
+    /// Not generic, so that it is compiled once and not for each statement.
+    async fn run(&self, work: Work) -> Result<(), AppendError> {
         let pool = self.pool.clone();
         let working = self.thread.spawn(async move {
             let taken = timeout(WAIT_TIME, pool.take()).await.unwrap_or(Err(sqlx::Error::PoolTimedOut));
@@ -90,7 +104,7 @@ impl Database {
             let done = timeout(WAIT_TIME, work(&mut connection)).await;
             let late = |_| AppendError::InDoubt("the database did not answer in time".to_owned());
             let done = done.map_err(late)?.map_err(classify);
-            if matches!(done, Ok(_) | Err(AppendError::TokenInUse)) {
+            if matches!(done, Ok(()) | Err(AppendError::TokenInUse)) {
                 pool.idle.lock().push((connection, Instant::now()));
             }
             pace::wake_for_answers();
@@ -135,10 +149,12 @@ impl Pool {
     }
 }
 
-fn classify(error: sqlx::Error) -> AppendError {
+pub(super) fn classify(error: sqlx::Error) -> AppendError {
+    let constraint = error.as_database_error().and_then(|error| error.constraint());
     match error.as_database_error().and_then(|error| error.code()).as_deref() {
         Some("CR001") => AppendError::conflict(),
         Some("CR002") => AppendError::TokenInUse,
+        Some(UNIQUE_VIOLATION) if constraint == Some("tokens_pkey") => AppendError::TokenInUse,
         // Classes 08 and 57 are a broken connection and a shutdown, which may come after the commit.
         Some(code) if !code.starts_with("08") && !code.starts_with("57") => {
             StoreError(error.to_string()).into()

@@ -6,8 +6,9 @@ use anyhow::{Context, ensure};
 use rusqlite::types::ValueRef;
 use sqlx::{Connection, PgConnection, query, query_scalar};
 
-use super::{database, options_of};
-use crate::store::sqlite::open_idle;
+use super::address::options_of;
+use super::database;
+use crate::store::sqlite::open_file;
 
 const CHUNK_BYTES: usize = 1 << 20;
 
@@ -28,7 +29,7 @@ const TABLES: [(&str, &str); 7] = [
 /// All of it or none. Gives the numbers of rooms and matches.
 pub(crate) async fn import(file: &Path, url: &str) -> anyhow::Result<(i64, i64)> {
     ensure!(file.is_file(), "there is no file {}", file.display());
-    let source = open_idle(file).with_context(|| format!("cannot use the database {}", file.display()))?;
+    let source = open_file(file).with_context(|| format!("cannot use the database {}", file.display()))?;
     let mut target =
         database::connect_and_migrate(&options_of(url)?).await.context("cannot use PostgreSQL")?;
     let mut target = target.begin().await?;
@@ -38,7 +39,7 @@ pub(crate) async fn import(file: &Path, url: &str) -> anyhow::Result<(i64, i64)>
         "the PostgreSQL database already holds rooms or matches; import into an empty one"
     );
     for (table, select) in TABLES {
-        copy(&source.reader, select, &mut target, table)
+        copy(&source.writer, select, &mut target, table)
             .await
             .with_context(|| format!("cannot copy the {table}"))?;
     }

@@ -1,12 +1,14 @@
 //! Opening the database file: one server at a time, Carom's own, and brought up to this version.
 
 use std::fs::{self, File, TryLockError};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{bail, ensure};
 use rusqlite::Connection;
 use rusqlite_migration::{M, Migrations};
+
+use crate::clock::now_unix_s;
 
 /// Each is one format version. A released one is never edited.
 const MIGRATIONS: &[M<'_>] = &[M::up(include_str!("1.sql"))];
@@ -14,15 +16,17 @@ const MIGRATIONS: &[M<'_>] = &[M::up(include_str!("1.sql"))];
 const APPLICATION_ID: i32 = 0x4352_4d31;
 /// How long a commit waits for another program's lock.
 const BUSY_TIME: Duration = Duration::from_millis(250);
+/// Marks rooms as idle from the time `?1`.
+pub(super) const RELEASE: &str = "UPDATE rooms SET expires_unix_s = ?1 + keep_s, listed = listed_when_idle, queue = NULL WHERE expires_unix_s IS NULL";
 
 pub(in crate::store) struct Opened {
-    pub(super) writer: Connection,
-    pub(in crate::store) reader: Connection,
+    pub(in crate::store) writer: Connection,
+    pub(super) path: PathBuf,
     /// The system frees it when the process ends, however that happens.
     pub(super) lock: File,
 }
 
-pub(super) fn open(path: &Path) -> anyhow::Result<Opened> {
+pub(in crate::store) fn open(path: &Path) -> anyhow::Result<Opened> {
     // SQLite would read a name such as `file:x` as a URI.
     let path = std::path::absolute(path)?;
     ensure!(!path.is_dir(), "it is a folder; name a file in it");
@@ -39,7 +43,9 @@ pub(super) fn open(path: &Path) -> anyhow::Result<Opened> {
     writer.execute_batch("PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA foreign_keys = ON;")?;
     writer.pragma_update(None, "application_id", APPLICATION_ID)?;
     Migrations::from_slice(MIGRATIONS).to_latest(&mut writer)?;
-    Ok(Opened { writer, reader: Connection::open(&path)?, lock })
+    // Rooms that the last server had loaded are kept from now, so the outage costs them nothing.
+    writer.execute(RELEASE, [now_unix_s()])?;
+    Ok(Opened { writer, path, lock })
 }
 
 fn check_format(database: &Connection) -> anyhow::Result<()> {

@@ -2,28 +2,20 @@
 
 use std::thread::JoinHandle;
 
-use rusqlite::{Connection, ErrorCode, TransactionBehavior, ffi};
-use tokio::sync::{mpsc, oneshot};
+use rusqlite::{Connection, ErrorCode, Transaction, TransactionBehavior, ffi};
 
-use crate::pace;
+use crate::store::batch::{self, WriteQueue, Written};
 use crate::store::{AppendError, StoreError};
 
-const QUEUE_WRITES: usize = 4096;
-const BATCH_WRITES: usize = 512;
+/// It gives an inner error to refuse, which it must do before it has changed anything.
+type Write = Box<dyn Fn(&Connection) -> rusqlite::Result<Written> + Send>;
 
-/// How many rows a write changed, or why it changed none.
-pub(super) type Written = Result<usize, AppendError>;
-/// An outer error fails the whole batch, so a write refuses before it has changed anything.
-type Write = Box<dyn FnOnce(&Connection) -> rusqlite::Result<Written> + Send>;
-
-#[derive(Debug)]
 pub(super) struct Writer {
-    queue: mpsc::Sender<(Write, oneshot::Sender<Written>)>,
+    pub(super) queue: WriteQueue<Write>,
     /// Dropped after the queue, which is what ends the thread.
     _thread: Joined,
 }
 
-#[derive(Debug)]
 struct Joined(Option<JoinHandle<()>>);
 
 impl Drop for Joined {
@@ -33,44 +25,51 @@ impl Drop for Joined {
 }
 
 impl Writer {
-    pub(super) fn spawn(database: Connection) -> std::io::Result<Self> {
-        let (queue, waiting) = mpsc::channel(QUEUE_WRITES);
-        let thread =
-            std::thread::Builder::new().name("sqlite".to_owned()).spawn(|| run(database, waiting))?;
+    pub(super) fn spawn(mut database: Connection) -> std::io::Result<Self> {
+        let (queue, mut batches) = batch::queue();
+        let thread = std::thread::Builder::new().name("sqlite".to_owned()).spawn(move || {
+            while let Some((writes, replies)) = batches.blocking_next() {
+                replies.send(commit(&mut database, &writes));
+            }
+        })?;
         Ok(Self { queue, _thread: Joined(Some(thread)) })
     }
+}
 
-    pub(super) async fn write(
-        &self,
-        write: impl FnOnce(&Connection) -> rusqlite::Result<Written> + Send + 'static,
-    ) -> Written {
-        let (reply, written) = oneshot::channel();
-        let stopped = || "the database's writer has stopped".to_owned();
-        self.queue.send((Box::new(write), reply)).await.map_err(|_| StoreError(stopped()))?;
-        written.await.map_err(|_| AppendError::InDoubt(stopped()))?
+impl std::fmt::Debug for Writer {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("Writer(..)")
     }
 }
 
-fn run(mut database: Connection, mut waiting: mpsc::Receiver<(Write, oneshot::Sender<Written>)>) {
-    let mut batch = Vec::new();
-    while waiting.blocking_recv_many(&mut batch, BATCH_WRITES) > 0 {
-        std::thread::sleep(pace::gathering(batch.len()));
-        batch.extend(std::iter::from_fn(|| waiting.try_recv().ok()).take(BATCH_WRITES - batch.len()));
-        let count = batch.len();
-        let (writes, replies): (Vec<_>, Vec<_>) = batch.drain(..).unzip();
-        let results = commit(&mut database, writes).unwrap_or_else(|error| vec![Err(error); count]);
-        replies.into_iter().zip(results).for_each(|(reply, written)| drop(reply.send(written)));
-        pace::wake_for_answers();
-        metrics::counter!("carom_store_commits_total").increment(1);
+/// A savepoint for each write would make every shot dearer, so they are used only after one has failed.
+fn commit(database: &mut Connection, writes: &[Write]) -> Result<Vec<Written>, AppendError> {
+    let transaction = begin(database)?;
+    if let Ok(results) = writes.iter().map(|write| write(&transaction)).collect() {
+        return finish(transaction).map(|()| results);
     }
-}
-
-fn commit(database: &mut Connection, writes: Vec<Write>) -> Result<Vec<Written>, AppendError> {
-    let transaction =
-        database.transaction_with_behavior(TransactionBehavior::Immediate).map_err(StoreError::from)?;
-    let results: rusqlite::Result<Vec<Written>> =
-        writes.into_iter().map(|write| write(&transaction)).collect();
+    drop(transaction);
+    let mut transaction = begin(database)?;
+    let results: Result<_, _> = writes.iter().map(|write| write_alone(&mut transaction, write)).collect();
     let results = results.map_err(StoreError::from)?;
+    finish(transaction).map(|()| results)
+}
+
+/// An outer error means that SQLite has given up the whole transaction, as it may on a full disk.
+fn write_alone(transaction: &mut Transaction<'_>, write: &Write) -> rusqlite::Result<Written> {
+    let savepoint = transaction.savepoint()?;
+    match write(&savepoint) {
+        Ok(written) => savepoint.commit().map(|()| written),
+        Err(error) if savepoint.is_autocommit() => Err(error),
+        Err(error) => savepoint.finish().map(|()| Err(StoreError::from(error).into())),
+    }
+}
+
+fn begin(database: &mut Connection) -> Result<Transaction<'_>, StoreError> {
+    Ok(database.transaction_with_behavior(TransactionBehavior::Immediate)?)
+}
+
+fn finish(transaction: Transaction<'_>) -> Result<(), AppendError> {
     transaction.commit().map_err(|error| match error.sqlite_error() {
         // The frame that marks a commit is written last, so a failed write leaves none. A failed sync may.
         Some(cause)
@@ -79,6 +78,30 @@ fn commit(database: &mut Connection, writes: Vec<Write>) -> Result<Vec<Written>,
             AppendError::Failed(error.into())
         }
         _ => AppendError::InDoubt(error.to_string()),
-    })?;
-    Ok(results)
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_bad_write_is_undone_and_the_rest_of_its_batch_is_kept() {
+        let mut database = Connection::open_in_memory().unwrap();
+        database.execute_batch("CREATE TABLE seats (seat INTEGER UNIQUE)").unwrap();
+        let writes = [[1, 2], [3, 1], [4, 5]].map(|seats| -> Write {
+            Box::new(move |database| {
+                seats
+                    .iter()
+                    .map(|seat| database.execute("INSERT INTO seats VALUES (?)", [seat]))
+                    .sum::<Result<_, _>>()
+                    .map(Ok)
+            })
+        });
+        let results = commit(&mut database, &writes).unwrap();
+        assert!(matches!(results[..], [Ok(2), Err(AppendError::Failed(_)), Ok(2)]), "{results:?}");
+        let kept =
+            database.query_one("SELECT group_concat(seat) FROM seats", [], |row| row.get::<_, String>(0));
+        assert_eq!(kept.unwrap(), "1,2,4,5");
+    }
 }

@@ -17,7 +17,7 @@ use self::guest::Guest;
 use super::disk::Fault;
 use super::journal::{decode, verify};
 use super::rig::{Rig, below, create, quick, wait_ms, watch, with};
-use crate::store::MemoryStore;
+use crate::store::Stores;
 
 const QUICK_MATCHES: u64 = 200;
 const MOST_MATCHES_IN_A_ROOM: u32 = 16;
@@ -78,7 +78,7 @@ fn simulate(seed: u64, planted: Option<Fault>) -> Result<Run, String> {
 }
 
 async fn run_room(seed: u64, planted: Option<Fault>) -> Run {
-    let rig = Rig::on(Arc::new(MemoryStore::default()), seed);
+    let rig = Rig::on(Stores::in_memory(), seed);
     let world =
         Arc::new(World { rig, room: OnceLock::new(), unrefused: Mutex::default(), counts: Mutex::default() });
     let (seating, seats) = pick(&[("1", 1), ("2", 2), ("2", 2), ("2", 2), ("3", 3), ("4", 4), ("2v2", 4)]);
@@ -148,7 +148,8 @@ async fn audit(world: &World) -> Run {
     let ids = rig.disk.journal.lock().records.clone();
     let mut records = Vec::new();
     for id in ids {
-        let (summary, events) = rig.disk.store.record(id).await.unwrap().expect("a match leaves a record");
+        let (summary, events) =
+            rig.disk.store.matches.record(id).await.unwrap().expect("a match leaves a record");
         let events = decode(&events);
         assert_eq!(verify(&events).play.unwrap().outcome, Some(summary.outcome));
         records.push(events);

@@ -5,13 +5,12 @@ mod postgres;
 mod sqlite;
 
 use std::path::Path;
-use std::sync::Arc;
 
 use tempfile::TempDir;
 
-use crate::store::{self, Store};
+use crate::store::{self, Stores};
 
-fn open(path: &Path) -> Arc<dyn Store> {
+fn open(path: &Path) -> Stores {
     store::open_local(Some(path)).unwrap()
 }
 
@@ -25,6 +24,7 @@ macro_rules! suite {
                 appends_follow_on_without_gaps
                 of_racing_appends_one_wins
                 a_token_belongs_to_one_room
+                a_new_room_gets_all_its_tokens_or_none
                 a_snapshot_bounds_loading_and_prunes
                 rooms_are_filtered_and_paged
                 a_record_outlives_its_room
@@ -37,7 +37,7 @@ macro_rules! suite {
         #[tokio::test]
         async fn $test() {
             let (_kept, store) = $open;
-            contract::$test(&*store).await;
+            contract::$test(&store).await;
         }
     )*};
 }
@@ -48,7 +48,7 @@ suite! {
     in_postgres: postgres::new_database().await,
 }
 
-fn new_file() -> (TempDir, Arc<dyn Store>) {
+fn new_file() -> (TempDir, Stores) {
     let folder = TempDir::new().unwrap();
     let store = open(&folder.path().join("carom.db"));
     (folder, store)

@@ -6,7 +6,7 @@ use std::path::Path;
 use rusqlite::Connection;
 use tempfile::TempDir;
 
-use super::contract::{append, code, codes, events};
+use super::contract::{self, append, code, codes, events};
 use super::{new_file, open};
 use crate::store::{self, AppendError, RoomFilter};
 
@@ -20,14 +20,14 @@ async fn a_second_server_is_refused_and_the_next_finds_everything() {
     let (folder, first) = new_file();
     let path = folder.path().join("carom.db");
     assert_refused(&path, "another carom-server is using it");
-    first.append(append(1, 1..=3)).await.unwrap();
+    first.rooms.append(append(1, 1..=3)).await.unwrap();
     drop(first);
 
     let next = open(&path);
-    assert_eq!(next.load(code(1)).await.unwrap().unwrap().events, events(1..=3));
-    assert_eq!(codes(&*next, RoomFilter::Listed, None).await, [], "nobody has it loaded");
+    assert_eq!(next.rooms.load(code(1)).await.unwrap().unwrap().events, events(1..=3));
+    assert_eq!(codes(&next, RoomFilter::Listed, None).await, [], "nobody has it loaded");
     next.sweep(u32::MAX.into(), 0).await.unwrap();
-    assert_eq!(codes(&*next, RoomFilter::All, None).await, []);
+    assert_eq!(codes(&next, RoomFilter::All, None).await, []);
 }
 
 #[test]
@@ -57,7 +57,13 @@ async fn another_programs_lock_fails_an_append_cleanly() {
     let (folder, store) = new_file();
     let other = Connection::open(folder.path().join("carom.db")).unwrap();
     other.execute_batch("BEGIN IMMEDIATE").unwrap();
-    assert!(matches!(store.append(append(1, 1..=1)).await, Err(AppendError::Failed(_))));
+    assert!(matches!(store.rooms.append(append(1, 1..=1)).await, Err(AppendError::Failed(_))));
     drop(other);
-    store.append(append(1, 1..=1)).await.unwrap();
+    store.rooms.append(append(1, 1..=1)).await.unwrap();
+}
+
+#[tokio::test]
+async fn a_result_is_written_with_its_events_or_not_at_all() {
+    let (_folder, store) = new_file();
+    contract::a_result_that_cannot_be_written_takes_its_events_with_it(&store).await;
 }

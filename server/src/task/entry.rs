@@ -1,17 +1,20 @@
 //! Letting a client into a room.
 
 use carom_shared::game::Game;
-use carom_shared::protocol::{Code, Encoding, Entry, Guest, Hello, Refusal, ServerMessage, Welcome};
+use carom_shared::protocol::{Code, Entry, Guest, Hello, Refusal, ServerMessage, Welcome};
 use carom_shared::room::{Event, PlayerId, Token};
 
 use super::audience::tell;
-use super::{Reply, RoomTask, Visitor};
+use super::room_task::RoomTask;
 use crate::limits::CATCH_UP_EVENTS;
+use crate::mailbox::{Reply, Visitor};
+use crate::packing::unpack;
+use crate::room::check_client;
 use crate::secret::SecretHash;
 use crate::store::SeatToken;
 
 impl<G: Game> RoomTask<G> {
-    pub(super) async fn receive(&mut self, Visitor { hello, link }: Visitor, reply: Reply) {
+    pub(super) async fn receive(&mut self, Visitor { hello, outbox }: Visitor, reply: Reply) {
         let player = match self.admit(&hello).await {
             Ok(player) => player,
             Err(refusal) => return drop(reply.send(Err(refusal))),
@@ -19,20 +22,20 @@ impl<G: Game> RoomTask<G> {
         let missed = self.missed(hello.after).await;
         let state = self.room.state();
         let mut welcome = Welcome::new(state, player, self.now_ms());
-        welcome.link = self.hall.invitation(state.charter.code);
+        welcome.link = self.services.invitation(state.charter.code);
         welcome.snapshot = missed.is_none().then(|| Box::new(state.clone()));
         welcome.missed = missed.unwrap_or_default();
         if reply.send(Ok(())).is_ok() {
-            tell(&link, &ServerMessage::Welcome(welcome));
+            tell(&outbox, &ServerMessage::Welcome(welcome));
             metrics::counter!("carom_welcomes_total").increment(1);
-            self.audience.add(link, player);
-            player.into_iter().for_each(|player| self.room.connect(player));
+            self.audience.add(outbox, player, &hello.features);
+            player.into_iter().for_each(|player| self.room.connect(player, &hello.features));
         }
     }
 
     /// Gives the player, or none for a spectator.
     async fn admit(&mut self, hello: &Hello) -> Result<Option<PlayerId>, Refusal> {
-        check_game::<G>(hello)?;
+        check_client::<G>(&self.room.state().rules, hello)?;
         let (token, guest) = match &hello.entry {
             Entry::Resume { token, .. } => {
                 let wrong = || Refusal::new(Code::WRONG_TOKEN, "that token holds no seat in this room");
@@ -52,7 +55,7 @@ impl<G: Game> RoomTask<G> {
     async fn seat(&mut self, token: &Token, guest: &Guest) -> Result<PlayerId, Refusal> {
         let (changes, player) = (self.room.join(guest)?, self.room.state().joined_count);
         let token = SeatToken { hash: SecretHash::of(token.secret_bytes()), player: Some(player) };
-        self.commit(self.moment(), None, changes, Some(token)).await.map(|()| player)
+        self.commit(self.moment(), None, changes, vec![token]).await.map(|()| player)
     }
 
     fn holder_of(&self, token: &Token) -> Option<PlayerId> {
@@ -71,25 +74,9 @@ impl<G: Game> RoomTask<G> {
         let stored = match count {
             0 => Vec::new(),
             1 => vec![self.last_frame.clone()],
-            _ => self.hall.store.events_after(state.charter.code, after).await.ok()?,
+            _ => self.services.store.events_after(state.charter.code, after).await.ok()?,
         };
-        let events = stored.iter().map(|event| Encoding::MessagePack.decode(event).ok());
+        let events = stored.iter().map(|event| unpack(event).ok());
         events.collect::<Option<Vec<_>>>().filter(|events| events.len() as u64 == count)
-    }
-}
-
-pub(super) fn check_game<G: Game>(hello: &Hello) -> Result<(), Refusal> {
-    if hello.kind.as_ref().is_some_and(|kind| kind != G::KIND) {
-        return Err(Refusal::new(Code::WRONG_GAME, format!("this room holds another game: {}", G::KIND)));
-    }
-    match hello.physics {
-        Some(physics) if physics != G::PHYSICS => Err(Refusal::new(
-            Code::PHYSICS_VERSION,
-            format!(
-                "the server has physics version {} and this client has {physics}; use the server's release",
-                G::PHYSICS
-            ),
-        )),
-        _ => Ok(()),
     }
 }

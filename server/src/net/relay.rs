@@ -5,6 +5,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use async_trait::async_trait;
 use bytes::Bytes;
 use carom_shared::protocol::{Encoding, Hello, Refusal};
 use carom_shared::room::RoomCode;
@@ -18,14 +19,15 @@ use tokio_tungstenite::tungstenite::{ClientRequestBuilder, Message};
 use tokio_tungstenite::{MaybeTlsStream, WebSocketStream, connect_async_with_config};
 use tokio_util::sync::CancellationToken;
 
-use crate::link::Link;
+use crate::mailbox::{Input, Mailbox, Request, Visitor, restarting};
+use crate::outbox::Outbox;
+use crate::registry::Relay;
 use crate::room::Order;
 use crate::secret::SecretHash;
 use crate::store::Peer;
-use crate::task::{Input, Mailbox, restarting};
 
-pub(crate) const KNOCK_HEADER: &str = "x-carom-knock";
-pub(crate) const ANSWER_HEADER: &str = "x-carom-answer";
+pub(super) const KNOCK_HEADER: &str = "x-carom-knock";
+pub(super) const ANSWER_HEADER: &str = "x-carom-answer";
 /// Until the owner's first message. Longer than a lease.
 const REACHING_TIME: Duration = Duration::from_secs(8);
 const READ_BUFFER_BYTES: usize = 1024;
@@ -33,43 +35,65 @@ const MAILBOX_MESSAGES: usize = 8;
 
 type Stream = WebSocketStream<MaybeTlsStream<TcpStream>>;
 
-/// What one node wants of another's room. It is the socket's first message, in MessagePack.
-#[derive(Debug, Clone, Serialize, Deserialize)]
+/// A relay's first message, in MessagePack. Nodes of different releases exchange it, so it only gains
+/// optional fields.
+#[derive(Debug, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub(crate) enum Errand {
-    Enter { hello: Box<Hello>, is_json: bool },
+pub(super) enum RelayedRequest {
+    Enter { hello: Arc<Hello>, is_json: bool },
     Order(Order),
     Close,
 }
 
-/// Gives a mailbox that behaves as the room's own, for the one visitor that has `link`. None if the
-/// owner has gone, so that the room is free.
-pub(super) async fn run(
-    peer: Arc<Peer>,
-    room: RoomCode,
-    errand: Errand,
-    link: Option<Link>,
-    stop: CancellationToken,
-) -> Result<Option<Mailbox>, Refusal> {
-    let reaching = peer.gone.run_until_cancelled(timeout(REACHING_TIME, reach(&peer, room, &errand)));
-    let Some(reached) = reaching.await else { return Ok(None) };
-    let (stream, welcome) = reached.map_err(|_| restarting())??;
-    let (mailbox, inbox) = mpsc::channel(MAILBOX_MESSAGES);
-    if let Some(link) = link {
-        link.send(welcome);
-        metrics::counter!("carom_relays_total").increment(1);
-        tokio::spawn(async move {
-            link.close(tokio::select! {
-                reason = carry(stream, inbox, &link) => reason,
-                () = peer.gone.cancelled() => restarting(),
-                () = stop.cancelled() => restarting(),
-            });
-        });
+impl From<&Request> for RelayedRequest {
+    fn from(request: &Request) -> Self {
+        match request {
+            Request::Enter(Visitor { hello, outbox }) => {
+                Self::Enter { hello: hello.clone(), is_json: outbox.encoding() == Encoding::Json }
+            }
+            Request::Order(order) => Self::Order(*order),
+            Request::Close => Self::Close,
+        }
     }
-    Ok(Some(mailbox))
 }
 
-async fn reach(peer: &Peer, room: RoomCode, errand: &Errand) -> Result<(Box<Stream>, Bytes), Refusal> {
+#[derive(Debug)]
+pub(crate) struct SocketRelay;
+
+#[async_trait]
+impl Relay for SocketRelay {
+    async fn forward(
+        &self,
+        peer: Arc<Peer>,
+        room: RoomCode,
+        request: &Request,
+        stop: CancellationToken,
+    ) -> Result<Option<Mailbox>, Refusal> {
+        let reaching = timeout(REACHING_TIME, reach(&peer, room, request.into()));
+        let Some(reached) = peer.gone.run_until_cancelled(reaching).await else { return Ok(None) };
+        let (stream, welcome) = reached.map_err(|_| restarting())??;
+        let (mailbox, inbox) = mpsc::channel(MAILBOX_MESSAGES);
+        if let Request::Enter(visitor) = request {
+            let outbox = visitor.outbox.clone();
+            outbox.send(welcome);
+            metrics::counter!("carom_relays_total").increment(1);
+            tokio::spawn(async move {
+                outbox.close(tokio::select! {
+                    reason = carry(stream, inbox, &outbox) => reason,
+                    () = peer.gone.cancelled() => restarting(),
+                    () = stop.cancelled() => restarting(),
+                });
+            });
+        }
+        Ok(Some(mailbox))
+    }
+}
+
+async fn reach(
+    peer: &Peer,
+    room: RoomCode,
+    request: RelayedRequest,
+) -> Result<(Box<Stream>, Bytes), Refusal> {
     let mut stream = match dial(peer, room).await {
         Ok(stream) => stream,
         Err(error) => {
@@ -84,7 +108,7 @@ async fn reach(peer: &Peer, room: RoomCode, errand: &Errand) -> Result<(Box<Stre
             return std::future::pending().await;
         }
     };
-    stream.send(Message::binary(Encoding::MessagePack.encode(errand))).await.map_err(|_| restarting())?;
+    stream.send(Message::binary(Encoding::MessagePack.encode(&request))).await.map_err(|_| restarting())?;
     let first = next_frame(&mut stream).await?;
     Ok((Box::new(stream), first))
 }
@@ -102,10 +126,10 @@ async fn dial(peer: &Peer, room: RoomCode) -> anyhow::Result<Stream> {
 }
 
 /// Gives what to tell the client.
-async fn carry(mut stream: Box<Stream>, mut inbox: mpsc::Receiver<Input>, link: &Link) -> Refusal {
+async fn carry(mut stream: Box<Stream>, mut inbox: mpsc::Receiver<Input>, outbox: &Outbox) -> Refusal {
     loop {
         let carried = tokio::select! {
-            frame = next_frame(&mut stream) => frame.map(|frame| link.send(frame)),
+            frame = next_frame(&mut stream) => frame.map(|frame| outbox.send(frame)),
             input = inbox.recv() => match input {
                 Some(Input::Frame(_, frame)) => stream.send(Message::Binary(frame)).await.map_err(|_| restarting()),
                 _ => Err(restarting()),

@@ -12,24 +12,24 @@ use crate::limits;
 
 /// A tokio channel would cost each socket about 2 KiB more, and cannot say why it was closed.
 #[derive(Debug, Clone)]
-pub(crate) struct Link(Arc<Shared>);
+pub(crate) struct Outbox(Arc<Shared>);
 
 #[derive(Debug)]
 struct Shared {
     encoding: Encoding,
-    outbox: Mutex<Outbox>,
+    queue: Mutex<Queue>,
     changed: Notify,
 }
 
 #[derive(Debug, Default)]
-struct Outbox {
+struct Queue {
     frames: VecDeque<Bytes>,
     closed: Option<Box<Refusal>>,
 }
 
-impl Link {
+impl Outbox {
     pub(crate) fn new(encoding: Encoding) -> Self {
-        Self(Arc::new(Shared { encoding, outbox: Mutex::default(), changed: Notify::new() }))
+        Self(Arc::new(Shared { encoding, queue: Mutex::default(), changed: Notify::new() }))
     }
 
     pub(crate) fn encoding(&self) -> Encoding {
@@ -42,7 +42,7 @@ impl Link {
             self.close(
                 Refusal::new(Code::TOO_SLOW, "you have fallen too far behind").retry_after(limits::RETRY_MS),
             );
-            self.0.outbox.lock().frames = VecDeque::new();
+            self.0.queue.lock().frames = VecDeque::new();
         }
     }
 
@@ -53,12 +53,12 @@ impl Link {
 
     /// What is queued is still sent. The first reason stands.
     pub(crate) fn close(&self, reason: Refusal) {
-        self.0.outbox.lock().closed.get_or_insert_with(|| Box::new(reason));
+        self.0.queue.lock().closed.get_or_insert_with(|| Box::new(reason));
         self.0.changed.notify_one();
     }
 
     pub(crate) fn is_closed(&self) -> bool {
-        self.0.outbox.lock().closed.is_some()
+        self.0.queue.lock().closed.is_some()
     }
 
     /// The next frame, or why there will be no more. Cancel-safe.
@@ -72,24 +72,24 @@ impl Link {
     }
 
     pub(crate) fn try_next(&self) -> Option<Result<Bytes, Refusal>> {
-        let mut outbox = self.0.outbox.lock();
-        outbox.frames.pop_front().map(Ok).or_else(|| outbox.closed.as_deref().cloned().map(Err))
+        let mut queue = self.0.queue.lock();
+        queue.frames.pop_front().map(Ok).or_else(|| queue.closed.as_deref().cloned().map(Err))
     }
 
     /// False if the queue is full.
     fn push(&self, frame: Bytes, most: usize) -> bool {
-        let mut outbox = self.0.outbox.lock();
-        let has_room = outbox.frames.len() < most;
-        if has_room && outbox.closed.is_none() {
-            outbox.frames.push_back(frame);
-            drop(outbox);
+        let mut queue = self.0.queue.lock();
+        let has_room = queue.frames.len() < most;
+        if has_room && queue.closed.is_none() {
+            queue.frames.push_back(frame);
+            drop(queue);
             self.0.changed.notify_one();
         }
         has_room
     }
 }
 
-impl PartialEq for Link {
+impl PartialEq for Outbox {
     fn eq(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.0, &other.0)
     }

@@ -4,11 +4,11 @@ use tokio::sync::Semaphore;
 
 /// A room asks for one thought at a time, so the queue is no longer than the list of rooms.
 #[derive(Debug)]
-pub(crate) struct Thinker {
+pub(crate) struct AiPool {
     threads: Semaphore,
 }
 
-impl Thinker {
+impl AiPool {
     /// Leaves one core to the rooms.
     pub(crate) fn new() -> Self {
         Self { threads: Semaphore::new(crate::pace::cores_but_one()) }

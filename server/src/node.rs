@@ -1,0 +1,61 @@
+//! One server's parts, joined up. Nothing here touches the network, so tests can run several at once.
+
+use std::sync::Arc;
+
+use crate::addresses::Addresses;
+use crate::admission::Admission;
+use crate::ai_pool::AiPool;
+use crate::config::Config;
+use crate::matchmaker::Matchmaker;
+use crate::meters::Meters;
+use crate::registry::{Registry, Relay};
+use crate::secret::SecretHash;
+use crate::store::Stores;
+use crate::task::Services;
+
+#[derive(Debug)]
+pub(crate) struct Node {
+    pub(crate) stores: Stores,
+    pub(crate) addresses: Arc<Addresses>,
+    pub(crate) admission: Admission,
+    pub(crate) registry: Arc<Registry>,
+    services: Arc<Services>,
+}
+
+impl Node {
+    /// A simulation hands in its own stores and relay, and a seeded source of random bits.
+    pub(crate) fn new(
+        config: &Config,
+        stores: Stores,
+        relay: Box<dyn Relay>,
+        random_bits: fn() -> u128,
+    ) -> Self {
+        let services = Arc::new(Services {
+            store: stores.rooms.clone(),
+            ai_pool: AiPool::new(),
+            meters: Meters::new(),
+            house_rules: config.sheets.clone(),
+            public_url: config.public_url.clone(),
+            random_bits,
+        });
+        let addresses = Arc::new(Addresses::new(config));
+        let registry =
+            Arc::new(Registry::new(services.clone(), stores.cluster.clone(), relay, config.max_rooms));
+        let admission = Admission {
+            password: config.password.as_ref().map(|password| SecretHash::of(password.secret())),
+            addresses: addresses.clone(),
+            directory: stores.directory.clone(),
+            matchmaker: Matchmaker::new(stores.clone(), addresses.clone(), registry.clone()),
+            registry: registry.clone(),
+        };
+        Self { stores, addresses, admission, registry, services }
+    }
+
+    /// Why the store cannot be used just now, if it cannot.
+    pub(crate) fn trouble(&self) -> Option<String> {
+        match &self.stores.cluster {
+            Some(cluster) => cluster.trouble().map(|error| error.0),
+            None => self.services.meters.failure(),
+        }
+    }
+}

@@ -1,0 +1,39 @@
+//! Finding rooms, in PostgreSQL.
+
+use async_trait::async_trait;
+use carom_shared::protocol::RoomSummary;
+use carom_shared::room::RoomCode;
+use sqlx::{AssertSqlSafe, query_as};
+
+use super::connections::PostgresStore;
+use super::rows::{read_json, unreadable};
+use crate::limits::PAGE_ITEMS;
+use crate::secret::SecretHash;
+use crate::store::{Directory, RoomFilter, StoreError};
+
+#[async_trait]
+impl Directory for PostgresStore {
+    async fn room_of(&self, token: SecretHash) -> Result<Option<RoomCode>, StoreError> {
+        let found: Option<(String,)> =
+            self.rows(query_as("SELECT room FROM tokens WHERE hash = $1").bind(token.0)).await?.pop();
+        found.map(|(room,)| room.parse()).transpose().map_err(unreadable)
+    }
+
+    async fn rooms(
+        &self,
+        filter: RoomFilter,
+        after: Option<RoomCode>,
+    ) -> Result<Vec<RoomSummary>, StoreError> {
+        let (condition, queue) = match filter {
+            RoomFilter::All => ("$1 IS NULL", None),
+            RoomFilter::Listed => ("$1 IS NULL AND listed", None),
+            RoomFilter::Queue(queue) => ("queue = $1", Some(queue)),
+        };
+        let sql = format!(
+            "SELECT summary FROM listings WHERE {condition} AND room > $2 ORDER BY room LIMIT {PAGE_ITEMS}"
+        );
+        let statement =
+            query_as(AssertSqlSafe(sql)).bind(queue).bind(after.map(String::from).unwrap_or_default());
+        self.rows::<(String,)>(statement).await?.iter().map(|(summary,)| read_json(summary)).collect()
+    }
+}

@@ -1,0 +1,96 @@
+//! The connections to a SQLite file: one that writes, and a few that read.
+
+use std::fs::File;
+use std::path::Path;
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+use rusqlite::{Connection, Params};
+use tokio::sync::{Semaphore, oneshot};
+
+use super::file;
+use super::writer::Writer;
+use crate::store::StoreError;
+use crate::store::batch::Written;
+
+/// More than one, so that a long record does not hold up a hello.
+const READERS: usize = 4;
+/// A sweep deletes this many rooms or matches in one transaction, so that shots get in between.
+const SWEEP_ROWS: usize = 16;
+
+type Read = Box<dyn FnOnce(&Connection) -> rusqlite::Result<()> + Send>;
+
+#[derive(Debug)]
+pub(in crate::store) struct SqliteStore {
+    /// The one used last is on top, so that a quiet server fills only one connection's cache.
+    idle_readers: Arc<Mutex<Vec<Connection>>>,
+    free_readers: Arc<Semaphore>,
+    writer: Writer,
+    _lock: File,
+}
+
+impl SqliteStore {
+    pub(in crate::store) fn open(path: &Path) -> anyhow::Result<Self> {
+        let file::Opened { writer, path, lock } = file::open(path)?;
+        let readers = (0..READERS).map(|_| Connection::open(&path)).collect::<Result<_, _>>()?;
+        Ok(Self {
+            idle_readers: Arc::new(Mutex::new(readers)),
+            free_readers: Arc::new(Semaphore::new(READERS)),
+            writer: Writer::spawn(writer)?,
+            _lock: lock,
+        })
+    }
+
+    /// Reads in one transaction, so that all of it is from the same moment.
+    pub(super) async fn read<T: Send + 'static>(
+        &self,
+        read: impl FnOnce(&Connection) -> rusqlite::Result<T> + Send + 'static,
+    ) -> Result<T, StoreError> {
+        let (found, has_found) = oneshot::channel();
+        self.run_read(Box::new(|database| read(database).map(|value| drop(found.send(value))))).await?;
+        has_found.await.map_err(|error| StoreError(error.to_string()))
+    }
+
+    /// Not generic, so that it is compiled once and not for each statement.
+    async fn run_read(&self, read: Read) -> Result<(), StoreError> {
+        let turn = self.free_readers.clone().acquire_owned().await.expect("the semaphore is never closed");
+        let idle = self.idle_readers.clone();
+        // It runs to its end even if the caller stops waiting, so the connection always comes back.
+        let reading = tokio::task::spawn_blocking(move || {
+            let mut reader = idle.lock().pop().ok_or_else(|| StoreError("a reader was lost".to_owned()))?;
+            let done = reader.transaction().and_then(|transaction| read(&transaction));
+            idle.lock().push(reader);
+            drop(turn);
+            Ok(done?)
+        });
+        reading.await.map_err(|error| StoreError(error.to_string()))?
+    }
+
+    /// `write` may be run a second time, after the first has been rolled back.
+    pub(super) async fn write(
+        &self,
+        write: impl Fn(&Connection) -> rusqlite::Result<Written> + Send + 'static,
+    ) -> Written {
+        self.writer.queue.write(Box::new(write)).await
+    }
+
+    /// Gives the number of rows changed.
+    pub(super) async fn execute(
+        &self,
+        sql: String,
+        values: impl Params + Clone + Send + 'static,
+    ) -> Result<usize, StoreError> {
+        let written =
+            self.write(move |database| database.prepare_cached(&sql)?.execute(values.clone()).map(Ok)).await;
+        written.map_err(|error| StoreError(error.to_string()))
+    }
+
+    /// Deletes the rows that meet `condition`, whose one parameter is `unix_s`.
+    pub(super) async fn sweep(&self, table: &str, condition: &str, unix_s: u64) -> Result<(), StoreError> {
+        let sql = format!(
+            "DELETE FROM {table} WHERE rowid IN (SELECT rowid FROM {table} WHERE {condition} LIMIT {SWEEP_ROWS})"
+        );
+        while self.execute(sql.clone(), [unix_s]).await? == SWEEP_ROWS {}
+        Ok(())
+    }
+}

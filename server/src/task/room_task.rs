@@ -1,0 +1,205 @@
+//! A room's loop: its mailbox, its timer and its AI.
+
+use std::pin::pin;
+use std::sync::Arc;
+use std::time::Duration;
+
+use bytes::Bytes;
+use carom_shared::Dice;
+use carom_shared::game::{Game, Moment};
+use carom_shared::protocol::{Code, Refusal};
+use carom_shared::room::{Change, Command, GRACE_MS, Phase, PlayerId, RoomEvent};
+use tokio::sync::mpsc;
+use tokio::task::JoinHandle;
+use tokio::time::Instant;
+
+use super::Services;
+use super::audience::Audience;
+use crate::limits;
+use crate::mailbox::{Input, Reply, Request, restarting};
+use crate::outbox::Outbox;
+use crate::room::{Changes, Order, Room};
+use crate::store::SeatToken;
+
+pub(super) struct RoomTask<G: Game> {
+    pub(super) services: Arc<Services>,
+    pub(super) room: Room<G>,
+    pub(super) audience: Audience,
+    pub(super) tokens: Vec<SeatToken>,
+    /// The last event, as stored. It is all that most who resume have missed.
+    pub(super) last_frame: Bytes,
+    /// Room time runs on from its last event, so it stands still while the room is unloaded.
+    loaded: (Instant, u64),
+    /// Nothing that is due is tried before this, after a failure.
+    retry_at_ms: u64,
+    /// The store has held a match up, so its clocks must start again before anything else falls due.
+    pub(super) was_stalled: bool,
+    empty_since_ms: Option<u64>,
+    thought: Option<(PlayerId, JoinHandle<Option<G::Command>>)>,
+    /// Set when the task is to end.
+    pub(super) farewell: Option<Refusal>,
+}
+
+impl<G: Game> RoomTask<G> {
+    pub(super) fn new(services: Arc<Services>, room: Room<G>, tokens: Vec<SeatToken>) -> Self {
+        let loaded = (Instant::now(), room.state().at_ms);
+        Self {
+            services,
+            room,
+            audience: Audience::default(),
+            tokens,
+            last_frame: Bytes::new(),
+            loaded,
+            retry_at_ms: 0,
+            was_stalled: false,
+            empty_since_ms: None,
+            thought: None,
+            farewell: None,
+        }
+    }
+
+    /// Rare work is boxed, so that it adds nothing to the size of every room's task.
+    pub(super) async fn run(&mut self, inbox: &mut mpsc::Receiver<Input>) {
+        let mut timer = pin!(tokio::time::sleep(Duration::ZERO));
+        while self.farewell.is_none() {
+            let wake_at = self.settle().await.map(|at_ms| self.instant_of(at_ms));
+            if self.farewell.is_some() {
+                break;
+            }
+            if let Some(wake_at) = wake_at.filter(|wake_at| *wake_at != timer.deadline()) {
+                timer.as_mut().reset(wake_at);
+            }
+            tokio::select! {
+                biased;
+                input = inbox.recv() => self.take(input.unwrap_or(Input::Stop)).await,
+                (player, command) = finished(&mut self.thought) => Box::pin(self.play_for_ai(player, command)).await,
+                () = &mut timer, if wake_at.is_some() => {}
+            }
+        }
+        if let Some(farewell) = self.farewell.take() {
+            self.audience.close_all(&farewell);
+        }
+    }
+
+    async fn take(&mut self, input: Input) {
+        match input {
+            Input::Frame(outbox, frame) => self.read(&outbox, &frame).await,
+            Input::Request(request, reply) => Box::pin(self.serve(request, reply)).await,
+            Input::Disconnected(outbox) => self.detach(&outbox),
+            Input::Stop => self.farewell = Some(restarting()),
+        }
+    }
+
+    async fn serve(&mut self, request: Request, reply: Reply) {
+        match request {
+            Request::Enter(visitor) => self.receive(visitor, reply).await,
+            Request::Order(order) => drop(reply.send(self.obey(order).await)),
+            Request::Close => drop(reply.send(self.close().await)),
+        }
+    }
+
+    /// Does all that is due, and says when to look again.
+    async fn settle(&mut self) -> Option<u64> {
+        let mut moment = self.moment();
+        while moment.now_ms >= self.retry_at_ms
+            && let Some(changes) = self.due(moment)
+        {
+            let is_reload = self.was_stalled;
+            match Box::pin(self.commit(moment, None, changes, Vec::new())).await {
+                // Even if this commit was slow too, or a slow store would leave time for nothing else.
+                Ok(()) if is_reload => self.was_stalled = false,
+                Ok(()) => {}
+                Err(_) => self.retry_at_ms = self.now_ms() + limits::RETRY_MS,
+            }
+            moment = self.moment();
+        }
+        let now_ms = moment.now_ms;
+        let unload_at_ms = self.unload_at_ms(now_ms);
+        if unload_at_ms.is_some_and(|at_ms| at_ms <= now_ms) {
+            self.farewell = Some(restarting());
+        }
+        if now_ms < self.retry_at_ms {
+            return Some(self.retry_at_ms);
+        }
+        self.start_thinking(moment);
+        self.room.deadline_ms(now_ms).into_iter().chain(unload_at_ms).min()
+    }
+
+    fn due(&self, moment: Moment) -> Option<Changes<G>> {
+        if self.was_stalled { Some(vec![Change::Room(RoomEvent::Reloaded)]) } else { self.room.due(moment) }
+    }
+
+    /// A room with no socket leaves memory. The store keeps it for whoever comes back.
+    fn unload_at_ms(&mut self, now_ms: u64) -> Option<u64> {
+        self.empty_since_ms = self.audience.is_empty().then(|| self.empty_since_ms.unwrap_or(now_ms));
+        let wait_ms =
+            if self.room.state().phase == Phase::Finished { limits::AWAY_DELAY_MS / 2 } else { GRACE_MS };
+        Some(self.empty_since_ms? + wait_ms)
+    }
+
+    fn start_thinking(&mut self, moment: Moment) {
+        let turn = self.room.ai_turn().filter(|turn| self.thought.is_none() && turn.from_ms <= moment.now_ms);
+        let Some((turn, game)) = turn.zip(self.room.state().game()) else { return };
+        let (services, game, mut dice): (_, G, Dice) = (self.services.clone(), game.clone(), moment.dice());
+        let thinking = async move {
+            services.ai_pool.think(move || game.think(turn.seat, turn.level, &mut dice)).await.flatten()
+        };
+        self.thought = Some((turn.player, tokio::spawn(thinking)));
+    }
+
+    /// The AI's command takes the path that a player's does, and can be refused like one.
+    async fn play_for_ai(&mut self, player: PlayerId, command: Option<G::Command>) {
+        if self.room.ai_turn().is_none_or(|turn| turn.player != player) {
+            return;
+        }
+        let moment = self.moment();
+        let changes =
+            command.and_then(|command| self.room.decide(moment, player, &Command::Game(command)).ok());
+        let was_played = match changes {
+            Some(changes) => self.commit(moment, None, changes, Vec::new()).await.is_ok(),
+            None => false,
+        };
+        if !was_played {
+            self.retry_at_ms = self.now_ms() + limits::RETRY_MS;
+        }
+    }
+
+    async fn obey(&mut self, order: Order) -> Result<(), Refusal> {
+        let moment = self.moment();
+        self.commit(moment, None, self.room.obey(moment, order)?, Vec::new()).await
+    }
+
+    async fn close(&mut self) -> Result<(), Refusal> {
+        self.services.store.delete_room(self.room.state().charter.code).await?;
+        self.farewell = Some(Refusal::new(Code::ROOM_CLOSED, "the server's operator has closed this room"));
+        Ok(())
+    }
+
+    fn detach(&mut self, outbox: &Outbox) {
+        if let Some(player) = self.audience.remove(outbox) {
+            self.room.disconnect(player, self.now_ms());
+        }
+    }
+
+    pub(super) fn moment(&self) -> Moment {
+        Moment { now_ms: self.now_ms(), random_bits: (self.services.random_bits)() }
+    }
+
+    pub(super) fn now_ms(&self) -> u64 {
+        let (loaded_at, loaded_at_ms) = self.loaded;
+        loaded_at_ms + loaded_at.elapsed().as_millis() as u64
+    }
+
+    fn instant_of(&self, at_ms: u64) -> Instant {
+        let (loaded_at, loaded_at_ms) = self.loaded;
+        loaded_at + Duration::from_millis(at_ms.saturating_sub(loaded_at_ms))
+    }
+}
+
+/// Waits for ever if the AI is not thinking. Cancel-safe.
+async fn finished<C>(thought: &mut Option<(PlayerId, JoinHandle<Option<C>>)>) -> (PlayerId, Option<C>) {
+    let Some((player, thinking)) = thought else { return std::future::pending().await };
+    let finished = (*player, thinking.await.ok().flatten());
+    *thought = None;
+    finished
+}

@@ -1,0 +1,27 @@
+//! What all the rooms of a server share.
+
+use std::sync::Arc;
+
+use carom_shared::room::RoomCode;
+
+use crate::ai_pool::AiPool;
+use crate::meters::Meters;
+use crate::sheets::HouseRules;
+use crate::store::RoomStore;
+
+#[derive(Debug)]
+pub(crate) struct Services {
+    pub(crate) store: Arc<dyn RoomStore>,
+    pub(crate) ai_pool: AiPool,
+    pub(crate) meters: Meters,
+    pub(crate) house_rules: Vec<HouseRules>,
+    pub(crate) public_url: Option<url::Url>,
+    pub(crate) random_bits: fn() -> u128,
+}
+
+impl Services {
+    /// The link that invites others to a room, if the server knows its own public address.
+    pub(super) fn invitation(&self, code: RoomCode) -> Option<String> {
+        self.public_url.as_ref().map(|url| format!("{}/r/{code}", url.as_str().trim_end_matches('/')))
+    }
+}
