@@ -5,8 +5,7 @@ COPY --from=node /usr/local /opt/node
 ENV PATH="$PATH:/opt/node/bin"
 WORKDIR /carom
 COPY . .
-RUN scripts/build-page
-RUN cargo build --release --locked -p carom-server -p carom-cli --features carom-server/page
+RUN scripts/build
 
 FROM debian:bookworm-slim
 RUN apt-get update \

@@ -73,7 +73,7 @@ need_npm_packages() {
 
 # need_python_packages: puts a virtual environment with the bots' and the tests' packages on PATH.
 need_python_packages() {
-    local venv="$CAROM_CACHE/python" lists=(bots/requirements.txt tests/requirements.txt)
+    local venv="$CAROM_CACHE/python" lists=(examples/bots/requirements.txt tests/requirements.txt)
     if ! cat "${lists[@]}" | cmp -s - "$venv/installed.txt"; then
         python3 -c 'import ensurepip' 2>/dev/null || install_packages python3 python3-venv
         say "Installing Python packages from PyPI into $venv"

@@ -255,3 +255,13 @@ test("a wrong link says so in the player's language", async ({ club }) => {
     await expect(text(page, sentence)).toBeVisible();
   }
 });
+
+test("a room from a later release does not spoil the lobby", async ({ club }) => {
+  const players = [{ player: 0, name: "Mina", kind: "coach", seat: 0, setup: {} }];
+  const room = { code: "7GQ2M4XD", kind: "pool", seating: "3v3", access: "league", phase: "paused", players };
+  const prepare = (page) =>
+    page.route("**/api/rooms", (route) => route.fulfill({ json: { items: [room], next: null } }));
+  const page = await club.open("/", { prepare });
+  await expect(text(page, "Mina")).toBeVisible();
+  await expect(link(page, "Watch")).toHaveAttribute("href", "/r/7GQ2M4XD");
+});

@@ -1,9 +1,9 @@
 //! What the modules tell the page beyond the protocol's messages. Its types are generated from these.
 
 use carom_shared::carom::physics::Contact;
-use carom_shared::carom::{Ball, Discipline, Rules, Table, Verdict};
+use carom_shared::carom::{Discipline, Rules, Table, Verdict};
 use carom_shared::protocol::{Code, MatchSummary, Page, RoomSummary};
-use carom_shared::room::{GRACE_MS, MAX_CHAT_CHARS, MAX_NAME_CHARS, Seating};
+use carom_shared::room::{GRACE_MS, Level, MAX_CHAT_CHARS, MAX_NAME_CHARS, Seating};
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -30,8 +30,8 @@ pub struct ShotFacts {
 #[derive(Debug, Serialize, JsonSchema)]
 pub struct MatchFacts {
     pub sides: Vec<SideFacts>,
-    /// What the next shot must touch.
-    pub object_balls: Vec<Ball>,
+    /// Where the cue points as the turn begins.
+    pub first_aim_mdeg: i64,
     pub clock_ends_at_ms: Option<u64>,
     pub winner: Option<u8>,
 }
@@ -51,7 +51,6 @@ pub fn constants() -> serde_json::Value {
             "targets": targets,
             "default_target": game.default_target(),
             "points_per_score": game.points_per_score(),
-            "opening_ball": game.opening_ball(),
             "rules": Rules::of(game),
         })
     };
@@ -60,14 +59,18 @@ pub fn constants() -> serde_json::Value {
             (0..seating.side_count()).map(|side| seating.seats_of(side).collect()).collect();
         (seating.to_string(), serde_json::json!(sides))
     };
+    let in_korean = |code: &Code| (code.to_string(), code.in_korean().into());
+    let ai_name = |level: &Level| (level.to_string(), level.ai_name().as_str().into());
     serde_json::json!({
         "PROTOCOL": carom_shared::protocol::VERSION,
+        "FEATURES": carom_shared::protocol::FEATURES,
         "PING_AFTER_MS": carom_shared::protocol::PING_AFTER_MS,
         "SILENCE_MS": carom_shared::protocol::SILENCE_MS,
         "GRACE_MS": GRACE_MS,
         "MAX_NAME_CHARS": MAX_NAME_CHARS,
         "MAX_CHAT_CHARS": MAX_CHAT_CHARS,
-        "REFUSAL_CODES": Code::ALL,
+        "REFUSALS_KO": Code::ALL.iter().map(in_korean).collect::<serde_json::Map<_, _>>(),
+        "AI_NAMES": Level::ALL.iter().map(ai_name).collect::<serde_json::Map<_, _>>(),
         "SIDES": Seating::ALL.iter().map(sides).collect::<serde_json::Map<_, _>>(),
         "TABLES": { "medium": table(Table::Medium), "match": table(Table::Match) },
         "DISCIPLINES": { "four-ball": game(Discipline::FourBall), "three-cushion": game(Discipline::ThreeCushion) },

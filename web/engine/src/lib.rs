@@ -4,12 +4,23 @@ pub mod facts;
 
 use carom_shared::game::{Check, Game};
 use carom_shared::room::{Event, RoomState};
-use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 use wasm_bindgen::JsError;
 
 pub fn read<T: DeserializeOwned>(json: &str) -> Result<T, JsError> {
     Ok(serde_json::from_str(json)?)
+}
+
+/// The same for a room or a match. Flattening sends it through serde's buffer, as every event goes, so the
+/// two share their decoders. That makes the module smaller, and quicker to build.
+pub fn read_state<T: DeserializeOwned>(json: &str) -> Result<T, JsError> {
+    #[derive(Deserialize)]
+    struct Buffered<T> {
+        #[serde(flatten)]
+        value: T,
+    }
+    read(json).map(|Buffered { value }| value)
 }
 
 pub fn write(value: &impl Serialize) -> String {
@@ -36,7 +47,7 @@ macro_rules! export_mirror {
         impl Mirror {
             #[wasm_bindgen(constructor)]
             pub fn new(snapshot: &str) -> Result<Mirror, JsError> {
-                $crate::read(snapshot).map(Self)
+                $crate::read_state(snapshot).map(Self)
             }
 
             /// The room of a record, after its first event.

@@ -4,7 +4,7 @@ import init, * as wasm from "../generated/carom/module.js";
 import moduleUrl from "../generated/carom/module_bg.wasm?url";
 import type { Ball, Level, Match, MatchEvent, Places, Rules, Shot } from "../generated/carom/server.ts";
 import type { MatchFacts, ShotFacts } from "../generated/facts.ts";
-import ThinkerWorker from "./ai-worker.ts?worker";
+import AiWorker from "./ai-worker.ts?worker";
 
 export type {
   Ball,
@@ -29,13 +29,13 @@ const PATH_STEP_S = 0.02;
 
 const json = JSON.stringify;
 const seed = (): number => Math.floor(2 ** 32 * Math.random());
-let thinker: Worker;
+let aiWorker: Worker;
 
 export async function loadEngine(): Promise<void> {
   // Started now, so that the AI needs no network later.
-  thinker = new ThinkerWorker();
+  aiWorker = new AiWorker();
   const module = await WebAssembly.compileStreaming(fetch(moduleUrl));
-  thinker.postMessage(module);
+  aiWorker.postMessage(module);
   await init({ module_or_path: module });
 }
 
@@ -122,7 +122,7 @@ export function placeBalls(game: Match, places: Places): Match | undefined {
 
 export function think(game: Match, level: Level): Promise<Shot> {
   const { port1, port2 } = new MessageChannel();
-  thinker.postMessage([json(game), json(level), seed()], [port2]);
+  aiWorker.postMessage([json(game), json(level), seed()], [port2]);
   return new Promise((resolve) => {
     port1.onmessage = ({ data }) => {
       port1.close();

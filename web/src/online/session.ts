@@ -2,7 +2,7 @@
 
 import { batch, computed, signal } from "@preact/signals";
 import { password } from "../browser/settings.ts";
-import { PROTOCOL } from "../generated/constants.ts";
+import { FEATURES, PROTOCOL } from "../generated/constants.ts";
 import { refusalText, t } from "../text/index.ts";
 import { notify } from "../ui/notify.ts";
 import { CommandQueue } from "./command-queue.ts";
@@ -87,6 +87,7 @@ export class Session<W extends Wire = Wire, Game extends GameEngine = GameEngine
     return {
       ...this.#entry,
       protocol: PROTOCOL,
+      features: [...FEATURES],
       password: password.peek() || null,
       after: this.room.peek()?.seq,
     };

@@ -1,6 +1,6 @@
 // How players, sides and games are called.
 
-import { SIDES } from "../generated/constants.ts";
+import { AI_NAMES, SIDES } from "../generated/constants.ts";
 import type { Level, Play, Player, Seating } from "../online/wire.ts";
 import { t } from "../text/index.ts";
 
@@ -11,12 +11,17 @@ export function playerLabel({
   kind,
   ai_level,
 }: Pick<Player, "name" | "kind"> & Partial<Player>): string {
-  const level = ai_level ?? LEVELS.find((level) => name.includes(level));
+  const level = ai_level ?? LEVELS.find((level) => AI_NAMES[level] === name);
   return kind === "ai" && level ? t().aiAt(t().levels[level]) : name;
 }
 
+/** The seats of each side. There are none in a seating from a later release. */
+export function sidesOf(seating: Seating): readonly (readonly number[])[] {
+  return SIDES[seating] ?? [];
+}
+
 export function sideOf(seating: Seating, seat: number): number {
-  return SIDES[seating].findIndex((seats: readonly number[]) => seats.includes(seat));
+  return sidesOf(seating).findIndex((seats) => seats.includes(seat));
 }
 
 /** In seat order, as they were when the match started. */
@@ -25,7 +30,7 @@ export function entrantNames({ lineup }: Play): string[] {
 }
 
 export function sideName(seating: Seating, side: number, names: string[]): string {
-  return SIDES[seating][side]?.map((seat) => names[seat]).join(" + ") ?? "";
+  return sidesOf(seating)[side]?.map((seat) => names[seat]).join(" + ") ?? "";
 }
 
 /** Known without loading the game. */

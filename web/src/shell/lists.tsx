@@ -3,11 +3,10 @@
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { password } from "../browser/settings.ts";
-import { SIDES } from "../generated/constants.ts";
 import type { MatchSummary, RoomSummary } from "../generated/facts.ts";
 import { get } from "../online/http.ts";
 import type { Refusal } from "../online/wire.ts";
-import { gameTitle, playerLabel, sideName } from "../rooms/names.ts";
+import { gameTitle, playerLabel, sideName, sidesOf } from "../rooms/names.ts";
 import { language, refusalText, t } from "../text/index.ts";
 import { Button } from "../ui/fields.tsx";
 import { askPassword } from "./current-room.ts";
@@ -50,12 +49,12 @@ function List<T>({ title, path, empty, row }: Props<T>): VNode {
 
 export function RoomList(): VNode {
   const row = ({ code, kind, seating, phase, rules, players }: RoomSummary): VNode => {
-    const seatCount = SIDES[seating].flat().length;
+    const seatCount = sidesOf(seating).flat().length;
     return (
       <li key={code}>
         <span>
           <b>{players.map(playerLabel).join(", ") || code}</b>
-          <small>{`${gameTitle(kind, rules)} · ${t().seatings[seating]} · ${players.length}/${seatCount}`}</small>
+          <small>{`${gameTitle(kind, rules)} · ${t().seatings[seating] ?? seating} · ${players.length}/${seatCount}`}</small>
         </span>
         <a class="button" href={`/r/${code}`}>
           {phase !== "playing" && players.length < seatCount ? t().join : t().watch}

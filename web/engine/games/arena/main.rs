@@ -1,19 +1,19 @@
 //! The arena in the page: a room's mirror, and the fight as it will stand a moment later.
 
 use carom_shared::arena::{Fight, Rules};
-use carom_web::{read, write};
+use carom_web::{read, read_state, write};
 use wasm_bindgen::prelude::*;
 
 carom_web::export_mirror!(Fight);
 
 #[wasm_bindgen]
 pub fn predict(fight: &str, room_ms: f64) -> Result<String, JsError> {
-    Ok(write(&read::<Fight>(fight)?.predict(room_ms as u64)))
+    Ok(write(&read_state::<Fight>(fight)?.predict(room_ms as u64)))
 }
 
 /// When the setup's blow lands and its cycle ends. Nothing if it cannot be equipped.
 #[wasm_bindgen(js_name = attackMs)]
 pub fn attack_ms(rules: &str, setup: &str) -> Result<Option<Vec<f64>>, JsError> {
-    let timing = read::<Rules>(rules)?.timing(&read(setup)?).ok();
+    let timing = read_state::<Rules>(rules)?.timing(&read(setup)?).ok();
     Ok(timing.map(|timing| vec![timing.hit_ms as f64, timing.cycle_ms as f64]))
 }

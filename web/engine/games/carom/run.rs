@@ -1,8 +1,9 @@
 //! One shot, played for drawing.
 
-use carom_shared::carom::{Ball, Judge, Match, Shot, Terms, physics};
+use carom_shared::carom::{Ball, Match, Shot, Terms, physics};
+use carom_shared::protocol::Known;
 use carom_web::facts::ShotFacts;
-use carom_web::{read, write};
+use carom_web::{read, read_state, write};
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
@@ -17,23 +18,16 @@ impl Run {
     /// The shot as the match's next.
     #[wasm_bindgen(constructor)]
     pub fn new(game: &str, shot: &str) -> Result<Run, JsError> {
-        let game: Match = read(game)?;
+        let game: Match = read_state(game)?;
         let terms = game.terms().ok_or_else(|| JsError::new("the match is over"))?;
-        Ok(Self { run: physics::play(&game.position.layout, terms.cue_ball, read(shot)?), terms })
+        Ok(Self { run: terms.play(&game.position.layout, read(shot)?), terms })
     }
 
     pub fn facts(&self) -> String {
-        let (verdict, mut judge) = (self.terms.judge(&self.run), Judge::new(self.terms));
-        let completes = |contact: &physics::Contact| {
-            if contact.ball == self.terms.cue_ball {
-                judge.touch(contact.with);
-            }
-            verdict.scored && judge.verdict().scored
-        };
         write(&ShotFacts {
-            verdict,
+            verdict: self.terms.judge(&self.run),
             contacts: self.run.contacts().to_vec(),
-            scoring_contact: self.run.contacts().iter().position(completes),
+            scoring_contact: self.terms.scoring_contact(&self.run),
             duration_s: self.run.duration_s(),
             travel_mm: self.run.travel_mm(self.terms.cue_ball),
         })
@@ -56,7 +50,8 @@ pub fn nearest_shot(
     top_pct: i32,
     stroke: &str,
 ) -> Result<String, JsError> {
+    let Known(stroke) = read(stroke)?;
     let [aim_mdeg, power_permille, side_pct, top_pct] =
         [aim_mdeg, power_permille, side_pct, top_pct].map(i64::from);
-    Ok(write(&Shot::nearest(aim_mdeg, power_permille, side_pct, top_pct, read(stroke)?)))
+    Ok(write(&Shot::nearest(aim_mdeg, power_permille, side_pct, top_pct, stroke)))
 }

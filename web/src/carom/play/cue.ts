@@ -1,7 +1,6 @@
 // How the player holds the cue.
 
 import { signal } from "@preact/signals";
-import { DISCIPLINES } from "../../generated/constants.ts";
 import { factsOf, type Match, nearestShot, type Point, type Shot } from "../engine.ts";
 
 export const PLAIN_SHOT: Shot = {
@@ -20,16 +19,9 @@ export function cueBallAt({ position }: Match): Point | undefined {
   return (position.turn && position.layout.balls_mm[position.turn.cue_ball]) ?? undefined;
 }
 
-/** A plain shot at the far red for an opening, and otherwise at the nearer object ball. */
+/** The plain shot that a turn begins with. */
 export function firstIdea(game: Match): Shot {
-  const from = cueBallAt(game);
-  if (!from) return PLAIN_SHOT;
-  const { turn, layout } = game.position;
-  const balls = turn?.opening ? [DISCIPLINES[game.rules.game].opening_ball] : factsOf(game).object_balls;
-  const distance = ([x, y]: Point): number => Math.hypot(x - from[0], y - from[1]);
-  const places = balls.map((ball) => layout.balls_mm[ball]).filter((at) => at != null);
-  const [to] = places.sort((a, b) => distance(a) - distance(b));
-  return nearestShot({ ...PLAIN_SHOT, aim_mdeg: to ? aimMdeg(from, to) : 0 });
+  return { ...PLAIN_SHOT, aim_mdeg: factsOf(game).first_aim_mdeg };
 }
 
 export class Cue {
