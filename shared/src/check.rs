@@ -9,9 +9,11 @@ use serde_json::Value;
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Check {
+    /// The event is just what its replay gives.
     Agrees,
-    /// The rules agree, but the event came from another physics version, which cannot be replayed here.
+    /// The event follows the rules, but was played by this physics version, which this release cannot replay.
     OtherPhysics(u32),
+    /// The event is not what its replay gives, or the rules do not allow it.
     Differs(Mismatch),
 }
 

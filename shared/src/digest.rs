@@ -6,8 +6,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh64::Xxh64;
 
-/// XXH64 over little-endian bytes. Travels as 16 hex digits, because JavaScript loses large integers.
-/// It detects differences, not forgery.
+/// A hash (XXH64 over little-endian bytes) by which two machines compare results. It travels as 16 hex
+/// digits, because JavaScript rounds large integers. It detects differences, but not forgery.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(try_from = "String", into = "String")]
 pub struct Digest(u64);
@@ -38,19 +38,23 @@ impl TryFrom<String> for Digest {
 pub struct Digester(Xxh64);
 
 impl Digester {
+    /// Adds a whole number to what is hashed.
     pub fn integer(&mut self, value: u64) {
         self.0.update(&value.to_le_bytes());
     }
 
+    /// Adds a float's exact bits, except that -0 counts as 0.
     pub fn float(&mut self, value: f64) {
         // Adding zero turns -0 into 0, which JSON in a browser would do anyway.
         self.integer((value + 0.0).to_bits());
     }
 
+    /// Adds another digest, so that one digest can cover many.
     pub fn digest(&mut self, digest: Digest) {
         self.integer(digest.0);
     }
 
+    /// Gives the digest of everything that has been added so far.
     pub fn finish(&self) -> Digest {
         Digest(self.0.digest())
     }

@@ -1,4 +1,4 @@
-//! What a room needs to know of a game, and no more.
+//! The [`Game`] trait, which is all that a room needs to know of a game.
 
 use std::fmt::Debug;
 use std::io::{self, Read};
@@ -19,31 +19,35 @@ pub use crate::check::{Check, Mismatch};
 pub trait Game: Wire {
     /// The game's name in messages and records.
     const KIND: &'static str;
-    /// The version of the game's first physics, which every client has. A later one stands beside it, and
-    /// a room's rules choose between them: see [`Game::needs`].
+    /// The version of the game's first physics, which every client has. Later versions are added beside it,
+    /// and a room's rules choose between them: see [`Game::needs`].
     const PHYSICS: u32;
-    /// A match that grows this long is ended as it stands.
+    /// A match is ended as it stands once this many events have followed its start.
     const MAX_EVENTS: u64;
     /// Whether [`Game::think`] can fill a seat.
     const HAS_AI: bool = false;
 
-    /// The room's options.
+    /// The options that a room sets for all its players.
     type Rules: Wire + Default;
     /// What each player chooses before the start.
     type Setup: Wire;
+    /// What a seated player can ask for during a match.
     type Command: Wire;
+    /// Something that happened in a match, with its outcome. Events are stored and can be replayed.
     type Event: Wire;
-    /// Passed on to the others and never stored.
+    /// A passing hint from a player, such as live aim. It is sent on to the others and never stored.
     type Signal: Wire;
 
+    /// Refuses rules that cannot be played, such as an option outside its range.
     fn check_rules(rules: &Self::Rules) -> Result<(), Refusal>;
 
-    /// What it takes to follow a match under these rules.
+    /// Says what a client must have in order to follow a match under these rules.
     fn needs(_rules: &Self::Rules) -> Needs {
         Needs::of_physics(Self::PHYSICS)
     }
 
-    /// Reads the operator's data from a folder's files: the house's rules, and warnings about them.
+    /// Reads the operator's data files into the server's own rules for this game, the house rules. Gives
+    /// those rules and any warnings about them. By default a game takes no files.
     fn read_sheets<R: Read>(
         _paths: &[PathBuf],
         _open: impl Fn(&Path) -> io::Result<R>,
@@ -51,30 +55,36 @@ pub trait Game: Wire {
         Err(format!("{} takes no sheets", Self::KIND))
     }
 
-    /// The rules that a client asked for, with the parts that only the server may supply. `house` is what
-    /// [`Game::read_sheets`] gave, for a new room, and the room's own rules when its host changes them.
+    /// Completes the rules that a client asked for with the parts that only the server may supply.
+    ///
+    /// For a new room, `house` is what [`Game::read_sheets`] gave. When a host changes a room's rules, it is
+    /// the rules that the room has now.
     fn furnish_rules(wish: Self::Rules, _house: Option<&Self::Rules>) -> Result<Self::Rules, Refusal> {
         Ok(wish)
     }
 
-    /// The rules of a quick match between players who asked for `wish`. Equal results share a queue.
+    /// Gives the rules of a quick match for a player who asked for `wish`. Only players whose wishes give
+    /// equal rules are seated together.
     fn quick_rules(_wish: &Self::Rules) -> Self::Rules {
         Self::Rules::default()
     }
 
+    /// Gives the setup of a player who has not chosen one.
     fn default_setup(rules: &Self::Rules) -> Self::Setup;
 
+    /// Refuses a setup that these rules do not allow.
     fn check_setup(rules: &Self::Rules, setup: &Self::Setup) -> Result<(), Refusal>;
 
-    /// A player's setup after the host has changed the rules.
+    /// Converts a player's setup when the host changes the rules. By default it stays the same.
     fn carry_setup(_old: &Self::Rules, _new: &Self::Rules, setup: &Self::Setup) -> Self::Setup {
         setup.clone()
     }
 
-    /// `lineup` has passed [`Lineup::check`].
+    /// Makes the match as it stands at its start, at room time `at_ms`. The lineup must have passed
+    /// [`Lineup::check`].
     fn start(lineup: &Lineup<Self>, at_ms: u64) -> Self;
 
-    /// At least one event, or a refusal.
+    /// Works out what a command leads to, without applying it. Gives at least one event, or a refusal.
     fn decide(
         &self,
         moment: Moment,
@@ -82,44 +92,49 @@ pub trait Game: Wire {
         command: &Self::Command,
     ) -> Result<Vec<Self::Event>, Refusal>;
 
-    /// Takes a seat out of the match. No events if it is out already.
+    /// Gives the events that take a seat out of the match, or none if it is out already.
     fn forfeit(&self, moment: Moment, seat: Seat, cause: Forfeit) -> Vec<Self::Event>;
 
-    /// When [`Game::wake`] next has something to say.
+    /// Gives the room time at which [`Game::wake`] should next be called, if the match has a timer running.
     fn deadline_ms(&self) -> Option<u64>;
 
+    /// Gives the events that are due now that the deadline has come, such as a shot clock running out.
     fn wake(&self, moment: Moment) -> Vec<Self::Event>;
 
-    /// Every connected person has seen all events so far, so nothing need wait for their screens.
+    /// Gives the events that cut a wait short. It is called when every connected person has seen all events
+    /// so far, so that nothing need wait for their screens.
     fn hurry(&self, _moment: Moment) -> Vec<Self::Event> {
         Vec::new()
     }
 
-    /// Whether to pass a seat's signal on.
+    /// Says whether this seat's signal should be passed on to the others.
     fn allows_signal(&self, seat: Seat, signal: &Self::Signal) -> bool;
 
-    /// Works the event out again from its input, before it is applied.
+    /// Works the event out again from its input and compares the two. Call it before the event is applied.
     fn check(&self, at_ms: u64, event: &Self::Event) -> Check;
 
-    /// Takes the event's own outcome as true. Draws no chance and never panics.
+    /// Changes the match by one event, taking the event's own outcome as true. It must draw no random numbers
+    /// and never panic.
     fn apply(&mut self, at_ms: u64, event: &Self::Event);
 
+    /// Tells the match that its clocks must stop, go on or start again.
     fn notice(&mut self, at_ms: u64, notice: Notice);
 
+    /// Says whether the match is decided, so that the room should end it.
     fn is_over(&self) -> bool;
 
-    /// Whether the seat still takes part.
+    /// Says whether the seat still takes part in the match.
     fn is_playing(&self, seat: Seat) -> bool;
 
-    /// How the sides stand now.
+    /// Ranks the sides as they stand now, whether or not the match is over.
     fn outcome(&self) -> Outcome;
 
-    /// From when the match waits for this seat, if it does.
+    /// If the match is waiting for this seat to act, gives the room time from which it may.
     fn awaits_from_ms(&self, _seat: Seat) -> Option<u64> {
         None
     }
 
-    /// The AI's command for a seat that the match waits for. Slow, but bounded.
+    /// Chooses the AI's command for a seat that the match waits for. It may be slow, but its work is bounded.
     fn think(&self, _seat: Seat, _level: Level, _dice: &mut Dice) -> Option<Self::Command> {
         None
     }
@@ -140,7 +155,7 @@ impl<T: Debug + Clone + PartialEq + Serialize + DeserializeOwned + JsonSchema + 
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Needs {
-    /// The physics version that plays it.
+    /// The version of the physics that plays the match.
     pub physics: u32,
     /// The features that a client's hello must list. Empty for a match that the first release can follow.
     pub features: Vec<&'static str>,
@@ -149,22 +164,23 @@ pub struct Needs {
 }
 
 impl Needs {
-    /// That physics, and nothing else that the first release lacked.
+    /// Describes a match that needs this physics version, and nothing else that the first release lacked.
     pub fn of_physics(physics: u32) -> Self {
         Self { physics, features: Vec::new(), record_format: 1 }
     }
 }
 
-/// All that a decision may know of the outside.
+/// The time and the randomness for one decision, which are all that it may know of the outside world.
 #[derive(Debug, Clone, Copy)]
 pub struct Moment {
-    /// Room time: it never goes back, and stands still while the room is unloaded.
+    /// The room time in milliseconds. It never goes back, and stands still while the room is unloaded.
     pub now_ms: u64,
-    /// Fresh for each decision, so that no outcome predicts the next.
+    /// Random bits that are fresh for each decision, so that no outcome predicts the next.
     pub random_bits: u128,
 }
 
 impl Moment {
+    /// Makes a generator that is seeded with the low 64 of these random bits.
     pub fn dice(self) -> Dice {
         Dice::new(self.random_bits as u64)
     }
@@ -173,7 +189,9 @@ impl Moment {
 /// Who sent a command.
 #[derive(Debug, Clone, Copy)]
 pub struct Actor {
+    /// The seat for which the command was sent.
     pub seat: Seat,
+    /// Whether a person plays the seat just now, rather than a bot or the AI.
     pub is_person: bool,
 }
 
@@ -184,16 +202,19 @@ pub struct Actor {
 pub struct Lineup<G: Game> {
     /// How many matches the room has held before.
     pub number: u32,
-    /// Where the match's record will be found.
+    /// The id under which the match's record can be fetched once the match has ended.
     pub record: RecordId,
+    /// How many seats the match has, and how they form sides.
     #[serde(deserialize_with = "known")]
     pub seating: Seating,
+    /// The room's rules as they were when the match started.
     pub rules: G::Rules,
-    /// In seat order.
+    /// The players in seat order, so that a player's index is their seat.
     pub entrants: Vec<Entrant<G>>,
 }
 
 impl<G: Game> Lineup<G> {
+    /// Puts a lineup together without checking it: see [`Lineup::check`].
     pub fn new(
         number: u32,
         record: RecordId,
@@ -204,6 +225,7 @@ impl<G: Game> Lineup<G> {
         Self { number, record, seating, rules, entrants }
     }
 
+    /// Refuses the lineup unless every seat has a player, and the rules and all the setups are legal.
     pub fn check(&self) -> Result<(), Refusal> {
         if self.entrants.len() != self.seating.seats().count() {
             return Err(Refusal::out_of_range("the players do not fill the seats"));
@@ -213,17 +235,23 @@ impl<G: Game> Lineup<G> {
     }
 }
 
+/// A player as they were when a match started.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(bound = "")]
 #[non_exhaustive]
 pub struct Entrant<G: Game> {
+    /// The player's id in the room.
     pub player: PlayerId,
+    /// The name that the others see.
     pub name: Name,
+    /// Whether this is a person, a bot or the server's AI.
     pub kind: PlayerKind,
+    /// What the player chose for this match, such as a target in billiards.
     pub setup: G::Setup,
 }
 
 impl<G: Game> Entrant<G> {
+    /// Describes one player for a [`Lineup`].
     pub fn new(player: PlayerId, name: Name, kind: PlayerKind, setup: G::Setup) -> Self {
         Self { player, name, kind, setup }
     }
@@ -234,11 +262,13 @@ impl<G: Game> Entrant<G> {
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Forfeit {
+    /// The player resigned, or left the room during the match.
     Resigned,
-    /// Away for longer than the grace period.
+    /// The player was away for longer than the grace period.
     Gone,
-    /// By the server's operator.
+    /// The server's operator removed the player.
     Removed,
+    /// A value from a later release, which this one does not know.
     #[serde(other)]
     #[schemars(skip)]
     Unknown,
@@ -248,18 +278,20 @@ pub enum Forfeit {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Notice {
-    /// Someone is away, and the room waits for them.
+    /// Someone is away and the room waits for them, so the clocks stop.
     Held,
+    /// The room no longer waits for anyone, so the clocks go on.
     Released,
-    /// The room was unloaded or the server was down. That must cost nobody time.
+    /// The room was unloaded, or the server was down or stalled. That must cost nobody time.
     Reloaded,
 }
 
+/// The result of a match. Sides are counted from 0.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Outcome {
-    /// None if nobody won, as when a lone player resigns.
+    /// The side that won. There is none if nobody won, as when a lone player resigns.
     pub winner: Option<u8>,
-    /// Every side, best first.
+    /// All the sides, from the best to the worst.
     pub ranking: Vec<u8>,
 }

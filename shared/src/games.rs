@@ -5,8 +5,10 @@ use crate::{arena, building, carom};
 
 /// Work that needs a game's types, for a game known only by name.
 pub trait WithGame {
+    /// What the work gives back, which is the same type for every game.
     type Output;
 
+    /// Does the work with the types of the game `G`.
     fn run<G: Game>(self) -> Self::Output;
 }
 

@@ -3,7 +3,7 @@
 use crate::base::{Name, PlayerKind, RecordId, Refusal, Seating};
 use crate::game::{Actor, Entrant, Game, Lineup, Moment};
 
-/// The checked lineup of these players, in seat order. Start the match with [`Game::start`].
+/// Makes and checks the lineup of these players, given in seat order. Start the match with [`Game::start`].
 pub fn lineup<G: Game>(
     rules: G::Rules,
     seating: Seating,

@@ -16,12 +16,12 @@ enum FromClient<G: Game> {
     Message(ClientMessage<G>),
 }
 
-/// What a server accepts.
+/// Builds the schema of every message that a server accepts for this game, including the hello.
 pub fn from_client<G: Game>() -> Value {
     SchemaSettings::draft07().for_deserialize().into_generator().root_schema_for::<FromClient<G>>().into()
 }
 
-/// What a server sends.
+/// Builds the schema of every message that a server sends for this game.
 pub fn from_server<G: Game>() -> Value {
     SchemaSettings::draft07().for_serialize().into_generator().root_schema_for::<ServerMessage<G>>().into()
 }

@@ -6,21 +6,26 @@ use tokio::net::TcpStream;
 
 use crate::expect;
 
+/// A server's whole answer to an HTTP request.
 #[derive(Debug)]
 pub struct Answer {
+    /// The status code, such as 200.
     pub status: u16,
     /// The status line and the headers.
     pub head: String,
+    /// Everything after the headers, as text.
     pub body: String,
 }
 
 impl Answer {
+    /// Parses the body as JSON, and panics if it is not.
     pub fn json(&self) -> Value {
         serde_json::from_str(&self.body).unwrap_or_else(|error| panic!("{error}: {self:?}"))
     }
 }
 
-/// `line` is a method and a path. Speaks HTTP/1.0, whose body simply runs to the end of the stream.
+/// Sends one request and gives its answer. `line` is a method and a path. It speaks HTTP/1.0, whose body
+/// simply runs to the end of the stream.
 pub async fn request(address: &str, line: &str, headers: &[&str]) -> Answer {
     let mut headers: String = headers.iter().map(|header| format!("{header}\r\n")).collect();
     if !headers.contains("Host:") {

@@ -35,12 +35,12 @@ const FREE_PORT: &str = "127.0.0.1:0";
 /// Turns a hang into a failure. Nothing that works comes near it, even on a busy machine.
 const HANG: Duration = Duration::from_secs(120);
 
-/// Waits for something that must happen.
+/// Waits for something that must happen, and panics with `what` if it hangs.
 pub async fn expect<T>(what: &str, future: impl Future<Output = T>) -> T {
     tokio::time::timeout(HANG, future).await.unwrap_or_else(|_| panic!("waited in vain for {what}"))
 }
 
-/// Waits for something that must happen and that nothing announces.
+/// Asks again and again until something has happened, for what nothing announces. Panics if it never does.
 pub async fn poll(what: &str, mut has_happened: impl AsyncFnMut() -> bool) {
     let polling = async {
         while !has_happened().await {
@@ -50,13 +50,14 @@ pub async fn poll(what: &str, mut has_happened: impl AsyncFnMut() -> bool) {
     expect(what, polling).await;
 }
 
-/// For a process that the test started. `name` is as `kill` takes it, such as `TERM`.
+/// Sends a signal to a process that the test started. `name` is as `kill` takes it, such as `TERM`.
 pub async fn signal(pid: impl ToString, name: &str) {
     let status = tokio::process::Command::new("kill").args(["-s", name, &pid.to_string()]).status().await;
     assert!(status.expect("kill runs").success());
 }
 
-/// A number that a variable may raise, for a longer run.
+/// Reads a count from an environment variable, so that a run can be made longer. Gives `default` if it is
+/// unset.
 pub fn count_from(variable: &str, default: u64) -> u64 {
     std::env::var(variable).map_or(default, |count| count.parse().expect("the variable holds a count"))
 }
@@ -66,14 +67,15 @@ fn built_folder() -> PathBuf {
     test.ancestors().nth(2).expect("tests are built in deps/").into()
 }
 
-/// One of the workspace's binaries.
+/// Prepares to run one of the workspace's binaries. Panics if it has not been built.
 pub fn binary(name: &str) -> tokio::process::Command {
     let path = built_folder().join(name).with_extension(std::env::consts::EXE_EXTENSION);
     assert!(path.exists(), "{} is not built: run `cargo test --workspace`", path.display());
     program(&path)
 }
 
-/// With the workspace's binaries first on `PATH`, and none of the developer's own `CAROM_*` settings.
+/// Prepares to run a program with the workspace's binaries first on `PATH`, and none of the developer's own
+/// `CAROM_*` settings.
 fn program(path: &Path) -> tokio::process::Command {
     let mut command = tokio::process::Command::new(path);
     let others = std::env::var_os("PATH").unwrap_or_default();

@@ -6,16 +6,18 @@ use tokio::process::{Child, Command};
 
 use crate::{FREE_PORT, TestServer, poll, tempdir};
 
-/// Killed when dropped.
+/// A running nginx that balances between test servers. It is killed when this is dropped.
 #[derive(Debug)]
 pub struct Nginx {
-    /// `host:port`.
+    /// Where nginx listens, as `host:port`.
     pub address: String,
     _child: Child,
     _folder: TempDir,
 }
 
 impl Nginx {
+    /// Starts nginx and waits until it listens. It drops a connection whose server is silent for
+    /// `read_timeout_s`.
     pub async fn start(servers: &[TestServer], read_timeout_s: u64) -> Self {
         let port = TcpListener::bind(FREE_PORT).await.and_then(|listener| listener.local_addr());
         let (address, folder) = (port.expect("a free port").to_string(), tempdir().expect("a folder"));

@@ -15,15 +15,17 @@ use crate::{TestServer, expect};
 /// PostgreSQL refuses to run as root.
 const NOBODY: u32 = 65534;
 
-/// Stopped when dropped.
+/// A PostgreSQL server with its data in a temporary folder. It is stopped when this is dropped.
 #[derive(Debug)]
 pub struct Postgres {
+    /// The loopback port that it listens on, which stays the same after a restart.
     pub port: u16,
     child: Option<Child>,
     folder: TempDir,
 }
 
 impl Postgres {
+    /// Makes an empty database, starts its server, and waits until that accepts connections.
     pub async fn start() -> Self {
         let mut postgres = Self { port: 0, child: None, folder: TempDir::new().expect("a folder") };
         postgres.own(postgres.folder.path().into());
@@ -42,29 +44,30 @@ impl Postgres {
         panic!("PostgreSQL did not start");
     }
 
+    /// Gives the URL that `--database` and `psql` take.
     pub fn url(&self) -> String {
         format!("postgres://carom@127.0.0.1:{}/postgres", self.port)
     }
 
-    /// Servers that share it, each with an admin port.
+    /// Starts `COUNT` Carom servers that share this database, each with an admin port.
     pub async fn nodes<const COUNT: usize>(&self) -> [TestServer; COUNT] {
         let url = self.url();
         let flags = ["--database", &url];
         join_all([(); COUNT].map(|()| TestServer::with_admin(&flags))).await.try_into().expect("as many")
     }
 
-    /// With no checkpoint, as in a crash.
+    /// Stops PostgreSQL with no checkpoint, as in a crash.
     pub async fn stop(&mut self) {
         let mut child = self.quit().expect("it is running");
         expect("PostgreSQL to stop", child.wait()).await.expect("it can be waited for");
     }
 
-    /// `settings` are `name=value`.
+    /// Starts PostgreSQL again with the same data and port. Each setting is written as `name=value`.
     pub async fn start_again(&mut self, settings: &[&str]) {
         assert!(self.launch(settings).await, "PostgreSQL did not start again");
     }
 
-    /// Gives the rows as text.
+    /// Runs a statement with `psql`, and gives the rows as text. Panics if it fails.
     pub async fn sql(&self, statement: &str) -> String {
         let output = Command::new("psql")
             .args(["-XAt", "-c", statement, &self.url()])

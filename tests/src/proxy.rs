@@ -15,15 +15,19 @@ use crate::{Carom, Encoding, RawSocket, TestServer};
 
 const SUBPROTOCOL: &str = "sec-websocket-protocol";
 
+/// The direction in which a message passes through the proxy.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Way {
+    /// The client sent the message.
     ToServer,
+    /// The server sent the message.
     ToClient,
 }
 
 /// What becomes of a message.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Fate {
+    /// It is delivered, with any changes that the function made to it.
     Pass,
     /// It is lost, and both sides' connections end without a word.
     Cut,
@@ -36,11 +40,13 @@ type Meddler = Arc<Mutex<dyn FnMut(Way, &mut Value) -> Fate + Send>>;
 /// Shows every WebSocket message to a function, and passes plain HTTP on untouched.
 #[derive(Debug)]
 pub struct Proxy {
+    /// The `http://` URL that a client uses in place of the server's.
     pub url: String,
     task: JoinHandle<()>,
 }
 
 impl Proxy {
+    /// Starts a proxy for the server on a free port. `meddle` may change each message, and chooses its fate.
     pub async fn start(
         server: &TestServer,
         meddle: impl FnMut(Way, &mut Value) -> Fate + Send + 'static,
@@ -57,7 +63,7 @@ impl Proxy {
         Self { url, task }
     }
 
-    /// A `carom` command aimed at this proxy.
+    /// Prepares a `carom` command that goes through this proxy.
     pub fn carom(&self, words: &str) -> Carom {
         Carom::at(&self.url, words)
     }

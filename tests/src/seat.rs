@@ -4,16 +4,20 @@ use serde_json::{Value, json};
 
 use crate::{Encoding, RawSocket, TestServer, token};
 
+/// A seated player whose commands are numbered for it.
 #[derive(Debug)]
 pub struct RawSeat {
+    /// The player's connection, for anything that the methods here do not cover.
     pub socket: RawSocket,
+    /// The secret that holds the seat, with which a test can resume it.
     pub token: String,
+    /// The server's answer to the hello.
     pub welcome: Value,
     last_n: u64,
 }
 
 impl RawSeat {
-    /// `hello` needs no protocol or token.
+    /// Connects, sends `hello` with the protocol and a new token filled in, and asserts that it is welcomed.
     pub async fn enter(server: &TestServer, encoding: Encoding, mut hello: Value) -> Self {
         let (mut socket, token) = (server.socket(encoding).await, token());
         hello["token"] = json!(token);
@@ -22,7 +26,7 @@ impl RawSeat {
         Self { socket, token, welcome, last_n: 0 }
     }
 
-    /// Two people whose match has just started. The first is to shoot.
+    /// Seats two people in a new room, and waits until their match has started. The first is to shoot.
     pub async fn pair(server: &TestServer, encoding: Encoding) -> [Self; 2] {
         let player = |name: &str| json!({ "name": name, "ready": true });
         let first = Self::enter(server, encoding, json!({ "type": "create", "player": player("A") })).await;
@@ -34,6 +38,7 @@ impl RawSeat {
         pair
     }
 
+    /// Gives the code of the room that the seat is in.
     pub fn room(&self) -> &str {
         self.welcome["room"].as_str().expect("a welcome names its room")
     }
@@ -55,7 +60,7 @@ impl RawSeat {
         format!("/matches/{}", record.as_str().expect("a match has begun"))
     }
 
-    /// A soft shot into the open table, which ends the inning.
+    /// Plays a soft shot into the open table, which ends the inning, and gives the answer to it.
     pub async fn miss(&mut self, turn: u64) -> Value {
         let shot = json!({ "aim_mdeg": 180_000, "power_permille": 10 });
         self.command(json!({ "game": { "type": "shoot", "turn": turn, "shot": shot } })).await

@@ -9,34 +9,35 @@ use tokio::task::JoinHandle;
 
 use crate::{Answer, Carom, Encoding, FREE_PORT, RawSocket, binary, expect, request};
 
-/// Killed when dropped. Its log goes to the test's captured output.
+/// A running `carom-server`, which is killed when this is dropped. Its log goes to the test's captured
+/// output.
 #[derive(Debug)]
 pub struct TestServer {
     child: Child,
     flags: Vec<String>,
     log: JoinHandle<String>,
-    /// `host:port`.
+    /// Where the server listens, as `host:port`.
     pub address: String,
     admin_address: Option<String>,
 }
 
 impl TestServer {
-    /// In memory, without per-address limits.
+    /// Starts a server that keeps its data in memory and has no per-address limits.
     pub async fn start() -> Self {
         Self::with_flags(&["--no-address-limits"]).await
     }
 
-    /// The same, with an admin port.
+    /// Starts a server with an admin port, no per-address limits, and these further flags.
     pub async fn with_admin(flags: &[&str]) -> Self {
         Self::with_flags(&[&["--no-address-limits", "--admin-listen", FREE_PORT], flags].concat()).await
     }
 
-    /// On a free port and in memory, unless `flags` name `--listen` or `--database`.
+    /// Starts a server on a free port and in memory, unless `flags` name `--listen` or `--database`.
     pub async fn with_flags(flags: &[&str]) -> Self {
         Self::launch(flags, "info").await.unwrap_or_else(|log| panic!("the server did not start: {log}"))
     }
 
-    /// Gives the log of a server that refuses to start.
+    /// Starts a server that logs at `log_level`. If it refuses to start, the error is its log.
     pub async fn launch(flags: &[&str], log_level: &str) -> Result<Self, String> {
         let mut command = binary("carom-server");
         command.env("CAROM_LISTEN", FREE_PORT).env("CAROM_DATABASE", ":memory:").env("RUST_LOG", log_level);
@@ -88,52 +89,58 @@ impl TestServer {
         self.log.await.expect("the log is read")
     }
 
+    /// Gives the server's address as an `http://` URL, without a final slash.
     pub fn url(&self) -> String {
         format!("http://{}", self.address)
     }
 
+    /// Gives the id of the server's process.
     pub fn pid(&self) -> u32 {
         self.child.id().expect("the server is running")
     }
 
-    /// As `kill -9` does.
+    /// Ends the server at once, as `kill -9` does, and waits until it has gone.
     pub async fn kill(&mut self) {
         self.child.kill().await.expect("the server can be killed");
     }
 
+    /// Sends the server a signal, such as `TERM`.
     pub async fn signal(&self, name: &str) {
         crate::signal(self.pid(), name).await;
     }
 
-    /// The room as a new spectator sees it.
+    /// Gives the room as a new spectator sees it.
     pub async fn snapshot(&self, room: &str) -> Value {
         let hello = json!({ "protocol": 1, "type": "watch", "room": room });
         self.socket(Encoding::Json).await.ask(hello).await["snapshot"].take()
     }
 
+    /// Waits for the server to stop, and says how it ended.
     pub async fn exit_status(&mut self) -> ExitStatus {
         expect("the server to stop", self.child.wait()).await.expect("the server can be waited for")
     }
 
-    /// A `carom` command aimed at this server.
+    /// Prepares a `carom` command that uses this server.
     pub fn carom(&self, words: &str) -> Carom {
         Carom::at(&self.url(), words)
     }
 
+    /// Opens a WebSocket to the server, without sending a hello.
     pub async fn socket(&self, encoding: Encoding) -> RawSocket {
         RawSocket::connect(&self.address, encoding).await
     }
 
+    /// Sends a `GET` to the public port. Each header is written as `Name: value`.
     pub async fn get(&self, path: &str, headers: &[&str]) -> Answer {
         request(&self.address, &format!("GET {path}"), headers).await
     }
 
-    /// `line` is a method and a path.
+    /// Sends a request to the admin port. `line` is a method and a path.
     pub async fn admin(&self, line: &str, headers: &[&str]) -> Answer {
         request(self.admin_address.as_ref().expect("the server has an admin port"), line, headers).await
     }
 
-    /// `series` is a name with any labels, as Prometheus writes them.
+    /// Reads one metric, if the server has it. `series` is a name with any labels, as Prometheus writes them.
     pub async fn metric(&self, series: &str) -> Option<f64> {
         let metrics = self.admin("GET /metrics", &[]).await.body;
         metrics.lines().find_map(|line| line.strip_prefix(series)?.strip_prefix(' ')?.parse().ok())

@@ -10,12 +10,13 @@ use tokio_tungstenite::{MaybeTlsStream, WebSocketStream, connect_async_with_conf
 
 use crate::{Encoding, expect};
 
-/// A seat token that no other call gives.
+/// Makes a seat token that no other call in this process gives.
 pub fn token() -> String {
     static COUNT: AtomicU64 = AtomicU64::new(1);
     format!("{:032x}", COUNT.fetch_add(1, Ordering::Relaxed))
 }
 
+/// A WebSocket to a server that sends and receives untyped messages.
 #[derive(Debug)]
 pub struct RawSocket {
     pub(crate) stream: WebSocketStream<MaybeTlsStream<TcpStream>>,
@@ -23,12 +24,12 @@ pub struct RawSocket {
 }
 
 impl RawSocket {
-    /// `address` is `host:port`.
+    /// Opens a socket to `address`, which is `host:port`. Panics if the server refuses it.
     pub async fn connect(address: &str, encoding: Encoding) -> Self {
         Self::open(address, encoding, &[]).await.expect("the server takes the socket")
     }
 
-    /// Gives the HTTP status of a refusal.
+    /// Opens a socket with extra HTTP headers, or gives the HTTP status with which the server refused it.
     pub async fn open(address: &str, encoding: Encoding, headers: &[(&str, &str)]) -> Result<Self, u16> {
         let uri = format!("ws://{address}/ws").parse().expect("a well-formed address");
         let request = ClientRequestBuilder::new(uri).with_sub_protocol(encoding.subprotocol());
@@ -41,7 +42,7 @@ impl RawSocket {
         }
     }
 
-    /// `hello` needs no protocol or token.
+    /// Sends a hello and gives its answer. The protocol is filled in, and so is a token if there is none.
     pub async fn greet(&mut self, mut hello: Value) -> Value {
         hello["protocol"] = 1.into();
         if hello["token"].is_null() {
@@ -52,7 +53,7 @@ impl RawSocket {
         self.receive().await
     }
 
-    /// False once the other end has gone.
+    /// Sends a message, and gives false if the other end has gone.
     pub async fn try_send(&mut self, message: Value) -> bool {
         self.stream.send(frame(self.encoding, &message)).await.is_ok()
     }
@@ -66,16 +67,17 @@ impl RawSocket {
         }
     }
 
+    /// Sends a message, and panics if the socket has closed.
     pub async fn send(&mut self, message: Value) {
         self.send_frame(frame(self.encoding, &message)).await;
     }
 
-    /// For what is not a well-formed message.
+    /// Sends a frame just as it is, for what is not a well-formed message.
     pub async fn send_frame(&mut self, frame: Message) {
         self.stream.send(frame).await.expect("the socket is open");
     }
 
-    /// The next message, or none once the socket has closed.
+    /// Waits for the next message, or gives `None` once the socket has closed.
     pub async fn next(&mut self) -> Option<Value> {
         loop {
             match expect("a message", self.stream.next()).await?.ok()? {
@@ -88,11 +90,12 @@ impl RawSocket {
         }
     }
 
+    /// Waits for the next message, and panics if the socket closes first.
     pub async fn receive(&mut self) -> Value {
         self.next().await.expect("the socket closed early")
     }
 
-    /// Skips messages until one is wanted.
+    /// Skips messages until one is wanted, and gives that one.
     pub async fn receive_where(&mut self, is_wanted: impl Fn(&Value) -> bool) -> Value {
         loop {
             let message = self.receive().await;
@@ -117,7 +120,7 @@ pub(crate) fn frame(encoding: Encoding, message: &Value) -> Message {
     }
 }
 
-/// None for a control frame.
+/// Decodes the message in a frame, or gives `None` for a control frame.
 pub(crate) fn message(encoding: Encoding, frame: &Message) -> Option<Value> {
     let bytes = match (frame, encoding) {
         (Message::Text(text), Encoding::Json) => text.as_bytes(),

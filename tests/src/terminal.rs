@@ -11,7 +11,7 @@ use portable_pty::{Child, CommandBuilder, MasterPty, PtySize, native_pty_system}
 
 use crate::{binary, poll};
 
-/// Opens at 80 x 24. The program is killed when this is dropped.
+/// A program in a pseudo-terminal that opens at 80 x 24. The program is killed when this is dropped.
 pub struct Terminal {
     child: Box<dyn Child + Send + Sync>,
     master: Box<dyn MasterPty + Send>,
@@ -23,12 +23,13 @@ pub struct Terminal {
 }
 
 impl Terminal {
-    /// `words` are parted by spaces.
+    /// Starts `carom` with these arguments, which are separated by spaces, and only these environment
+    /// variables.
     pub fn carom(words: &str, variables: &[(&str, &str)]) -> Self {
         Self::run(binary("carom").as_std().get_program(), words, variables)
     }
 
-    /// With no variables but these.
+    /// Starts any program with these arguments, and with no environment variables but these.
     pub fn run(program: impl AsRef<OsStr>, words: &str, variables: &[(&str, &str)]) -> Self {
         let pair = native_pty_system().openpty(size(80, 24)).expect("a pseudo-terminal");
         let mut command = CommandBuilder::new(program);
@@ -51,43 +52,49 @@ impl Terminal {
         Self { child, master: pair.master, keyboard, output, reader, first_modes }
     }
 
+    /// Types these characters, which may include escape sequences for special keys.
     pub fn press(&mut self, keys: &str) {
         self.keyboard.write_all(keys.as_bytes()).expect("the terminal takes keys");
     }
 
+    /// Changes the terminal's size, as dragging its window would.
     pub fn resize(&self, columns: u16, rows: u16) {
         self.output.lock().expect("the reader is well").0.screen_mut().set_size(cells(rows), cells(columns));
         self.master.resize(size(columns, rows)).expect("the terminal can be resized");
     }
 
+    /// Gives a copy of the screen as it is now.
     pub fn screen(&self) -> vt100::Screen {
         self.output.lock().expect("the reader is well").0.screen().clone()
     }
 
-    /// Everything that the program has written.
+    /// Gives everything that the program has written, including its escape sequences.
     pub fn written(&self) -> String {
         String::from_utf8_lossy(&self.output.lock().expect("the reader is well").1).into_owned()
     }
 
+    /// Waits until the text is on the screen.
     pub async fn shows(&self, text: &str) {
         poll(&format!("{text:?} on the screen"), async || self.screen().contents().contains(text)).await;
     }
 
+    /// Waits until the text is not on the screen.
     pub async fn hides(&self, text: &str) {
         poll(&format!("{text:?} to go"), async || !self.screen().contents().contains(text)).await;
     }
 
+    /// Sends the program a signal, such as `TERM`.
     pub async fn signal(&self, name: &str) {
         crate::signal(self.child.process_id().expect("the program is running"), name).await;
     }
 
-    /// Waits until the program has ended and all its output is on the screen.
+    /// Waits until the program has ended and all its output is on the screen, and gives its exit code.
     pub async fn exit_code(&mut self) -> u32 {
         poll("the program to end", async || self.reader.is_finished()).await;
         self.child.wait().expect("it can be waited for").exit_code()
     }
 
-    /// Whether the line's modes, the screen and the cursor are as a shell needs them.
+    /// Says whether the line's modes, the screen and the cursor are as a shell needs them.
     pub fn is_restored(&self) -> bool {
         let screen = self.screen();
         let is_taken = screen.alternate_screen() || screen.hide_cursor() || screen.bracketed_paste();

@@ -35,7 +35,7 @@ pub fn audit(case: &Case, run: &Run) -> Result<(), String> {
     audit_instant(case, run, run.duration_s(), energy_before).map(drop)
 }
 
-/// Kinetic energy for each unit of mass, in m²/s².
+/// Gives a ball's kinetic energy, of travel and of spin, for each unit of mass, in m²/s².
 pub fn energy(table: Table, ball: &BallState) -> f64 {
     let square = |parts: &[f64]| parts.iter().map(|part| part * part).sum::<f64>();
     let radius_m = table.ball_radius_mm() / 1000.0;

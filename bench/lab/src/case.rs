@@ -4,10 +4,14 @@ use carom_shared::Dice;
 use carom_shared::carom::physics::{self, Run};
 use carom_shared::carom::{Ball, Layout, Shot, Stroke, Table};
 
+/// One shot to test the physics with, and the table that it is played on.
 #[derive(Debug, Clone, Copy)]
 pub struct Case {
+    /// Where the balls lie before the shot.
     pub layout: Layout,
+    /// The ball that is struck.
     pub cue_ball: Ball,
+    /// The aim, power, tip and stroke to play.
     pub shot: Shot,
 }
 
@@ -15,19 +19,21 @@ pub struct Case {
 const GAPS_MM: [f64; 12] = [-0.000_999, -1e-9, 0.0, 0.0, 0.0, 1e-12, 1e-9, 1e-6, 0.001, 0.1, 0.5, 3.0];
 
 impl Case {
-    /// One in four is [`ordinary`](Self::ordinary), and the rest are [`hostile`](Self::hostile).
+    /// Makes an [`ordinary`](Self::ordinary) case for one seed in four, and otherwise a
+    /// [`hostile`](Self::hostile) one.
     pub fn mixed(seed: u64) -> Self {
         if seed.is_multiple_of(4) { Self::ordinary(seed) } else { Self::hostile(seed) }
     }
 
-    /// Four balls anywhere on the medium table, and any shot.
+    /// Makes a case with four balls anywhere on the medium table, and any shot.
     pub fn ordinary(seed: u64) -> Self {
         let dice = &mut Dice::new(seed);
         let layout = lay_out(Table::Medium, &Ball::ALL, |_| anywhere(dice, Table::Medium));
         Self { layout, cue_ball: Ball::White, shot: any_shot(dice) }
     }
 
-    /// Balls in clusters and lines, on cushions and in corners, and shots at the ends of their ranges.
+    /// Makes a case with balls in clusters and lines, on cushions and in corners, and a shot that is often at
+    /// the ends of its ranges.
     pub fn hostile(seed: u64) -> Self {
         let dice = &mut Dice::new(seed);
         let table = pick(dice, &[Table::Medium, Table::Match]);
@@ -39,6 +45,7 @@ impl Case {
         Self { layout, cue_ball: pick(dice, balls), shot: awkward_shot(dice, line) }
     }
 
+    /// Plays the shot with the first physics model, until every ball has stopped.
     pub fn play(&self) -> Run {
         physics::play(&self.layout, self.cue_ball, self.shot)
     }

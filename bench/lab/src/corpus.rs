@@ -9,7 +9,8 @@ use crate::Case;
 const SHOTS: u64 = 100_000;
 const SHOTS_PER_BLOCK: u64 = 5_000;
 
-/// The text of `corpus-v1.txt`: a sub-total for each block of seeds, and then the total.
+/// Plays the corpus and gives the text of `corpus-v1.txt`: a sub-total for each block of seeds, and the
+/// total.
 pub fn report() -> String {
     let mut text = String::new();
     let (mut total, mut total_events) = (Digester::default(), 0);
@@ -28,7 +29,7 @@ pub fn report() -> String {
     text + &format!("physics {VERSION}, {SHOTS} shots: {total_events} events, {}\n", total.finish())
 }
 
-/// A run's digest, and what that leaves out but a verdict or a picture may depend on.
+/// Hashes a run's digest together with what that leaves out but a verdict or a picture may depend on.
 pub fn fingerprint(run: &Run) -> Digest {
     let mut digester = Digester::default();
     digester.digest(run.digest());

@@ -3,13 +3,14 @@
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+/// How messages are written on a socket. The messages themselves are the same either way.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Encoding {
-    /// With named fields, in binary frames.
+    /// MessagePack with named fields, sent in binary frames.
     #[default]
     MessagePack,
-    /// In text frames.
+    /// JSON, sent in text frames.
     Json,
 }
 
@@ -19,6 +20,7 @@ const REFUSED_DEPTH: usize = 128;
 const MAX_ERROR_CHARS: usize = 300;
 
 impl Encoding {
+    /// Gives the WebSocket subprotocol by which a client asks for this encoding.
     pub const fn subprotocol(self) -> &'static str {
         match self {
             Self::MessagePack => "carom.msgpack",
@@ -26,6 +28,8 @@ impl Encoding {
         }
     }
 
+    /// Turns a message into bytes. Panics if serde cannot write the value, which is never so for a message of
+    /// the protocol.
     pub fn encode<T: Serialize>(self, message: &T) -> Vec<u8> {
         let bytes = match self {
             Self::MessagePack => rmp_serde::to_vec_named(message).ok(),
@@ -34,6 +38,7 @@ impl Encoding {
         bytes.expect("messages are plain data with text keys")
     }
 
+    /// Reads exactly one message. Fails if it is malformed, nested too deeply, or followed by more data.
     pub fn decode<T: DeserializeOwned>(self, mut bytes: &[u8]) -> Result<T, DecodeError> {
         match self {
             Self::Json => serde_json::from_slice(bytes).map_err(DecodeError::new),
@@ -51,6 +56,7 @@ impl Encoding {
     }
 }
 
+/// Why a message could not be decoded. Its text is short and has no control characters, so it is safe to log.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
 pub struct DecodeError(String);

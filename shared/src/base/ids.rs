@@ -6,23 +6,26 @@ use std::str::FromStr;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-/// Counts a room's players in the order they came. It stays the same when a player changes seat.
+/// A player's id within a room, counted from 0 in the order of joining. A change of seat does not change it.
 pub type PlayerId = u32;
 
 /// Crockford's base 32, which leaves out the letters that people mistake for digits.
 const ALPHABET: &[u8; 32] = b"0123456789ABCDEFGHJKMNPQRSTVWXYZ";
 const CODE_CHARS: usize = 8;
 
-/// 40 random bits that people can read aloud. Parsing forgives case, dashes, and O, I or L for a digit.
+/// The code by which a room is found: 8 characters of Crockford's base 32, which hold 40 random bits and are
+/// easy to read aloud. On input, case and dashes do not matter, O is read as 0, and I and L as 1.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(try_from = "String", into = "String")]
 pub struct RoomCode([u8; CODE_CHARS]);
 
 impl RoomCode {
+    /// Makes a code from the low 40 of these bits.
     pub fn from_bits(bits: u128) -> Self {
         Self(std::array::from_fn(|index| ALPHABET[(bits >> (5 * index)) as usize % 32]))
     }
 
+    /// Gives the code's 8 characters, in upper case and without dashes.
     pub fn as_str(&self) -> &str {
         std::str::from_utf8(&self.0).expect("the alphabet is ASCII")
     }
@@ -59,12 +62,13 @@ impl fmt::Debug for RoomCode {
     }
 }
 
-/// Names a match's record. A private match can be fetched only by someone who was told this.
+/// The id of a match's record, as 32 hex digits. A private match can be fetched only by someone who knows it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(try_from = "String", into = "String")]
 pub struct RecordId([u8; 16]);
 
 impl RecordId {
+    /// Makes an id from 128 bits, which must be random if the record is to stay private.
     pub fn from_bits(bits: u128) -> Self {
         Self(bits.to_be_bytes())
     }
@@ -84,17 +88,21 @@ impl fmt::Display for RecordId {
     }
 }
 
-/// The secret that holds a seat: 128 random bits, made by the client for one room.
-/// It has no `Display` and a blank `Debug`, so that it cannot slip into a log.
+/// The secret that holds a seat: 128 random bits, written as 32 hex digits, that the client makes for one
+/// room.
+///
+/// In Rust it has no `Display` and a blank `Debug`, so that it cannot slip into a log.
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(try_from = "String", into = "String")]
 pub struct Token([u8; 16]);
 
 impl Token {
+    /// Makes a token from 128 bits, which should come from a secure source of randomness.
     pub fn from_bits(bits: u128) -> Self {
         Self(bits.to_be_bytes())
     }
 
+    /// Gives the 16 bytes of the secret, for hashing. Never log them.
     pub fn secret_bytes(&self) -> &[u8] {
         &self.0
     }
@@ -150,13 +158,17 @@ impl From<RecordId> for String {
     }
 }
 
+/// Which kind of id a text failed to parse as.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum IdError {
+    /// The text is not a [`RoomCode`].
     #[error("a room code is 8 letters and digits, such as 7GQ2M4XD")]
     RoomCode,
+    /// The text is not a [`RecordId`].
     #[error("a record's id is 32 hex digits")]
     Record,
+    /// The text is not a [`Token`].
     #[error("a token is 32 hex digits")]
     Token,
 }

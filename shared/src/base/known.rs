@@ -16,7 +16,7 @@ impl<'de, T: Deserialize<'de>> Deserialize<'de> for Known<T> {
     }
 }
 
-/// [`Known`] for a field, as `#[serde(deserialize_with = "known")]`.
+/// Does the same as [`Known`] for a field that has `#[serde(deserialize_with = "known")]`.
 pub(crate) fn known<'de, D: Deserializer<'de>, T: Deserialize<'de>>(deserializer: D) -> Result<T, D::Error> {
     T::deserialize(Strict(deserializer))
 }

@@ -3,7 +3,8 @@
 use super::Code;
 
 impl Code {
-    /// A Korean sentence for each of [`Code::ALL`]. It states the cause, and a client may add what to do.
+    /// Gives a Korean sentence for any of [`Code::ALL`], and `None` for other codes. The sentence states the
+    /// cause, and a client may add what to do.
     pub fn in_korean(&self) -> Option<&'static str> {
         Some(match self.as_str() {
             "malformed" => "서버가 요청을 이해하지 못했습니다.",

@@ -7,47 +7,54 @@ use serde::{Deserialize, Serialize};
 
 use super::Name;
 
+/// Who or what plays a seat.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum PlayerKind {
+    /// A human player, for whom the room leaves time to watch the play.
     Person,
-    /// A program on a socket of its own.
+    /// A program that connects through a socket of its own.
     Bot,
-    /// Played by the server.
+    /// The server's own AI, which needs no socket.
     Ai,
-    /// A value from a later release.
+    /// A value from a later release, which this one does not know.
     #[serde(other)]
     #[schemars(skip)]
     Unknown,
 }
 
-/// How hard the AI tries.
+/// How well the server's AI plays.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Level {
+    /// The weakest level. In billiards it plans to reach its target in about 43 innings.
     Easy,
+    /// The default level. In billiards it plans to reach its target in about 30 innings.
     #[default]
     Normal,
+    /// A strong level. In billiards it plans to reach its target in about 21 innings.
     Hard,
+    /// The strongest level. In billiards it tries to score with every shot.
     Max,
-    /// A value from a later release.
+    /// A value from a later release, which this one does not know.
     #[serde(other)]
     #[schemars(skip)]
     Unknown,
 }
 
 impl Level {
-    /// From the weakest to the strongest.
+    /// Every level that this release knows, from the weakest to the strongest.
     pub const ALL: &[Self] = &[Self::Easy, Self::Normal, Self::Hard, Self::Max];
 
-    /// The name under which the AI plays at this level, such as `AI (hard)`.
+    /// Gives the name under which the AI plays at this level, such as `AI (hard)`.
     pub fn ai_name(self) -> Name {
         format!("AI ({self})").parse().expect("a short plain name")
     }
 
-    /// The reverse of [`Level::ai_name`]. A lineup or a list holds the AI's level only in its name.
+    /// Finds the level whose [`Level::ai_name`] this is. Lineups and lists hold the AI's level only in its
+    /// name.
     pub fn of_ai_name(name: &Name) -> Option<Self> {
         Self::ALL.iter().copied().find(|level| level.ai_name() == *name)
     }

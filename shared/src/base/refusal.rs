@@ -8,29 +8,32 @@ use serde::{Deserialize, Serialize};
 
 use super::DecodeError;
 
-/// A refused command has changed nothing.
+/// Why the server turned a request down or closed a socket. A refused command has changed nothing.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema, thiserror::Error)]
 #[error("{message}")]
 #[non_exhaustive]
 pub struct Refusal {
-    /// Stable, for programs.
+    /// The cause as a stable word, for programs to act on.
     pub code: Code,
-    /// For people; its wording may change.
+    /// The cause as a sentence for people. Its wording may change.
     pub message: String,
-    /// Present if the same request may succeed after this long.
+    /// If this is present, the same request may succeed after that many milliseconds.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub retry_after_ms: Option<u64>,
 }
 
 impl Refusal {
+    /// Makes a refusal that does not invite a retry.
     pub fn new(code: Code, message: impl Into<String>) -> Self {
         Self { code, message: message.into(), retry_after_ms: None }
     }
 
+    /// Makes a refusal with the code [`Code::OUT_OF_RANGE`].
     pub fn out_of_range(message: impl Into<String>) -> Self {
         Self::new(Code::OUT_OF_RANGE, message)
     }
 
+    /// Adds that the same request may succeed after `wait_ms` milliseconds.
     pub fn retry_after(self, wait_ms: u64) -> Self {
         Self { retry_after_ms: Some(wait_ms), ..self }
     }
@@ -48,14 +51,15 @@ impl From<DecodeError> for Refusal {
     }
 }
 
-/// Text rather than an enum, so that games and later releases can add their own.
+/// The cause of a refusal, such as `room-full`. It is text rather than a fixed list, so that games and later
+/// releases can add their own.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Code(Cow<'static, str>);
 
 macro_rules! codes {
-    ($($name:ident = $text:literal,)*) => {
+    ($($(#[$doc:meta])* $name:ident = $text:literal,)*) => {
         impl Code {
-            $(pub const $name: Self = Self::new($text);)*
+            $($(#[$doc])* pub const $name: Self = Self::new($text);)*
             /// The codes that any room may give.
             pub const ALL: &[Self] = &[$(Self::$name),*];
         }
@@ -63,48 +67,85 @@ macro_rules! codes {
 }
 
 codes! {
+    /// The message is not one of this protocol's.
     MALFORMED = "malformed",
+    /// A shot, target, option, seat, name or number is outside its range.
     OUT_OF_RANGE = "out-of-range",
+    /// The message is longer than [`MAX_MESSAGE_BYTES`](crate::protocol::MAX_MESSAGE_BYTES).
     TOO_LARGE = "too-large",
+    /// The client and the server speak different versions of the protocol.
     PROTOCOL_VERSION = "protocol-version",
+    /// The client's physics version is not the server's, or a client lacks a feature that the rules need.
     PHYSICS_VERSION = "physics-version",
+    /// The server's password is missing or wrong.
     WRONG_PASSWORD = "wrong-password",
+    /// The room holds another game, or the server does not have that game.
     WRONG_GAME = "wrong-game",
+    /// No room has that code.
     NO_SUCH_ROOM = "no-such-room",
+    /// No finished match has a record with that id.
     NO_SUCH_RECORD = "no-such-record",
+    /// The room has no player with that id.
     NO_SUCH_PLAYER = "no-such-player",
+    /// The token holds no seat in this room.
     WRONG_TOKEN = "wrong-token",
+    /// The token belongs to another room.
     TOKEN_IN_USE = "token-in-use",
+    /// The room has no free seat, or its match has started.
     ROOM_FULL = "room-full",
+    /// The seat or side that was asked for is not free.
     SEAT_TAKEN = "seat-taken",
+    /// A spectator sent something that only a player may.
     NOT_SEATED = "not-seated",
+    /// Only the host may send that command.
     NOT_HOST = "not-host",
+    /// The command needs a match to be in play, or needs it not to be.
     WRONG_PHASE = "wrong-phase",
+    /// It is another seat's turn.
     NOT_YOUR_TURN = "not-your-turn",
+    /// The command names another turn than the current one.
     STALE_TURN = "stale-turn",
+    /// The turn has not opened yet, because the balls are still rolling.
     TOO_EARLY = "too-early",
+    /// The request is ruled out, for the reason in the refusal's message.
     NOT_ALLOWED = "not-allowed",
+    /// The server's operator has muted the player.
     MUTED = "muted",
+    /// The client is over a limit on its rate of requests.
     TOO_FAST = "too-fast",
+    /// The client's address, or the whole server, has as many connections as it may.
     TOO_MANY_SOCKETS = "too-many-sockets",
+    /// The client's address, or the whole server, has as many rooms as it may.
     TOO_MANY_ROOMS = "too-many-rooms",
+    /// The room has as many spectators as it may.
     TOO_MANY_SPECTATORS = "too-many-spectators",
+    /// So many of the client's messages have been refused that its socket is closed.
     TOO_MANY_REFUSALS = "too-many-refusals",
+    /// The client has fallen too far behind in reading.
     TOO_SLOW = "too-slow",
+    /// The client sent no hello in time, or went silent.
     TIMED_OUT = "timed-out",
+    /// The database cannot be used just now. Nothing has changed.
     UNAVAILABLE = "unavailable",
+    /// The server or the room is restarting, so the client should connect again and resume.
     RESTARTING = "restarting",
+    /// The seat has moved to another socket.
     REPLACED = "replaced",
+    /// The player gave the seat up.
     LEFT = "left",
+    /// The player's seat was taken away.
     REMOVED = "removed",
+    /// The server's operator has closed the room.
     ROOM_CLOSED = "room-closed",
 }
 
 impl Code {
+    /// Makes a code from its text, which is how a game defines codes of its own.
     pub const fn new(text: &'static str) -> Self {
         Self(Cow::Borrowed(text))
     }
 
+    /// Gives the code as messages spell it, such as `room-full`.
     pub fn as_str(&self) -> &str {
         &self.0
     }

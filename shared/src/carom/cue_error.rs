@@ -3,13 +3,13 @@
 use super::Shot;
 use crate::Dice;
 
-/// Standard deviations. No error exceeds three of them.
+/// The standard deviations of the error. No error exceeds three times its deviation.
 const AIM_MDEG: f64 = 150.0;
 const POWER_PERMILLE: f64 = 8.0;
 const TIP_PCT: f64 = 2.0;
 
 impl Shot {
-    /// The shot as an unsteady hand plays it.
+    /// Adds a small random error to the aim, the power and the tip, as an unsteady hand would.
     pub fn with_cue_error(self, dice: &mut Dice) -> Self {
         let mut slip = |deviation: f64| libm::round(deviation * dice.bell()) as i64;
         Self::nearest(

@@ -15,12 +15,15 @@ const THREE_CUSHIONS: u8 = 3;
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Terms {
+    /// The game that is played, which decides the object balls.
     pub game: Discipline,
+    /// The ball that the shooter strikes.
     pub cue_ball: Ball,
+    /// Whether this is the opening shot, which must touch the far red before any other ball.
     pub opening: bool,
-    /// The fewest cushions before the first object ball.
+    /// How many cushions the cue ball must touch before the first object ball.
     pub cushions_first: u8,
-    /// The fewest cushions before the second object ball.
+    /// How many cushions the cue ball must touch before the second object ball.
     pub cushions: u8,
     /// Whether touching the other cue ball is a foul.
     pub opponent_foul: bool,
@@ -29,7 +32,8 @@ pub struct Terms {
 }
 
 impl Terms {
-    /// `target` is the shooter's own, not the team's.
+    /// Works out the terms of one shot under these rules. `target` is the shooter's own, not the team's, and
+    /// decides whether touching the other cue ball is a foul.
     pub fn new(rules: &Rules, cue_ball: Ball, target: u32, opening: bool) -> Self {
         let game = rules.game;
         let (cushions_first, cushions, opponent_foul) = match game {
@@ -50,7 +54,8 @@ impl Terms {
         self.model.play(layout, self.cue_ball, shot)
     }
 
-    /// The index in [`Run::contacts`] of the contact that completed the score. None if the shot failed.
+    /// Finds the index in [`Run::contacts`] of the contact that completed the score, or `None` if the shot
+    /// failed.
     pub fn scoring_contact(self, run: &Run) -> Option<usize> {
         let (mut judge, mut scored_at) = (Judge::new(self), None);
         for (index, contact) in run.contacts().iter().enumerate() {
@@ -63,7 +68,7 @@ impl Terms {
         scored_at
     }
 
-    /// The whole verdict on a shot that has been played.
+    /// Judges a shot that has been played, and measures the gap of any near miss.
     pub fn judge(self, run: &Run) -> Verdict {
         let mut judge = Judge::new(self);
         run.contacts()
@@ -76,7 +81,7 @@ impl Terms {
         Verdict { near_miss_mm, ..judge.verdict() }
     }
 
-    /// Whether a shot would score. It stops as soon as that is certain, so searches use it.
+    /// Says whether a shot would score. It stops simulating as soon as that is certain, so searches use it.
     pub fn scores(self, layout: &Layout, shot: Shot) -> bool {
         let mut judge = Judge::new(self);
         self.model.trace(layout, self.cue_ball, shot, |touch| {
@@ -87,7 +92,7 @@ impl Terms {
     }
 }
 
-/// Reads the cue ball's contact log, one touch at a time.
+/// Judges a shot as it unfolds, from the cue ball's touches one at a time.
 #[derive(Debug, Clone, Copy)]
 pub struct Judge {
     terms: Terms,
@@ -100,6 +105,7 @@ pub struct Judge {
 }
 
 impl Judge {
+    /// Starts judging a shot whose cue ball has touched nothing yet.
     pub fn new(terms: Terms) -> Self {
         Self {
             terms,
@@ -111,6 +117,7 @@ impl Judge {
         }
     }
 
+    /// Notes the next ball or cushion that the cue ball touched.
     pub fn touch(&mut self, touch: Touch) {
         let Touch::Ball(ball) = touch else {
             self.cushions = self.cushions.saturating_add(1);
@@ -129,7 +136,7 @@ impl Judge {
         }
     }
 
-    /// Whether no later touch can turn a score into a failure, or a failure into a score.
+    /// Says whether the result is settled: no later touch can turn a score into a failure, or the reverse.
     pub fn is_certain(&self) -> bool {
         self.foul.is_some()
             || match self.cushions_before {
@@ -139,7 +146,7 @@ impl Judge {
             }
     }
 
-    /// The verdict if the shot ended here, without the near-miss gap.
+    /// Gives the verdict as it would be if the shot ended here, without the near-miss gap.
     pub fn verdict(&self) -> Verdict {
         let too_few = |reason: Reason, made: u8, needed: u8| {
             (made < needed)
@@ -156,7 +163,7 @@ impl Judge {
         }
     }
 
-    /// The object balls that are still needed.
+    /// Gives the object balls that the cue ball has not touched yet.
     pub fn untouched(&self) -> impl Iterator<Item = Ball> + use<> {
         let objects = self.terms.game.object_balls(self.terms.cue_ball).into_iter();
         objects.zip(self.cushions_before).filter(|(_, before)| before.is_none()).map(|(ball, _)| ball)

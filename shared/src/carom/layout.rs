@@ -10,7 +10,9 @@ use crate::base::known;
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(try_from = "UncheckedLayout")]
 pub struct Layout {
+    /// The table that the balls lie on.
     table: Table,
+    /// Where the centre of each ball is, in millimetres.
     balls_mm: Places,
 }
 
@@ -18,6 +20,7 @@ pub struct Layout {
 const TOUCH_MM: f64 = 0.001;
 
 impl Layout {
+    /// Makes a layout, or fails if a ball is off the cloth or two balls overlap.
     pub fn new(table: Table, balls_mm: Places) -> Result<Self, LayoutError> {
         let radius_mm = table.ball_radius_mm();
         let [length_mm, width_mm] = table.size_mm();
@@ -38,16 +41,18 @@ impl Layout {
         Ok(Self { table, balls_mm })
     }
 
-    /// For places that are legal by construction, such as where the physics left the balls.
+    /// Skips the check, for places that are known to be legal, such as where the physics left the balls.
     pub(super) fn trusted(table: Table, balls_mm: Places) -> Self {
         debug_assert_eq!(Self::new(table, balls_mm).err(), None);
         Self { table, balls_mm }
     }
 
+    /// Gives the table that the balls lie on.
     pub fn table(&self) -> Table {
         self.table
     }
 
+    /// Gives the centre of each ball, in millimetres from the near right corner.
     pub fn balls_mm(&self) -> &Places {
         &self.balls_mm
     }
@@ -68,25 +73,32 @@ impl TryFrom<UncheckedLayout> for Layout {
     }
 }
 
-/// The centre of each ball that is on the table, in millimetres. Unchecked: see [`Layout`].
+/// The centre of each ball that is on the table, as `[x, y]` in millimetres from the near right corner. x
+/// runs along the length, and y to the left. Only a `Layout` checks that the places are legal.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Places {
+    /// Where the white cue ball is, if it is on the table.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub white: Option<[f64; 2]>,
+    /// Where the yellow cue ball is, if it is on the table.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub yellow: Option<[f64; 2]>,
+    /// Where the first red is, if it is on the table.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub red1: Option<[f64; 2]>,
+    /// Where the second red is, if it is on the table. Three-cushion has none.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub red2: Option<[f64; 2]>,
 }
 
 impl Places {
+    /// Gives a ball's centre in millimetres, or `None` if it is not on the table.
     pub fn get(&self, ball: Ball) -> Option<[f64; 2]> {
         [self.white, self.yellow, self.red1, self.red2][ball as usize]
     }
 
+    /// Gives each ball that is on the table with its centre, in the order of [`Ball::ALL`].
     pub fn iter(&self) -> impl Iterator<Item = (Ball, [f64; 2])> + '_ {
         Ball::ALL.into_iter().filter_map(|ball| Some((ball, self.get(ball)?)))
     }
@@ -103,6 +115,7 @@ impl FromIterator<(Ball, [f64; 2])> for Places {
     }
 }
 
+/// Why balls cannot lie in the places that were given.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum LayoutError {
@@ -110,7 +123,19 @@ pub enum LayoutError {
         "{ball} is off the cloth: its centre must be at least {} mm inside the {} x {} mm table",
         table.ball_radius_mm(), table.size_mm()[0], table.size_mm()[1]
     )]
-    OffCloth { ball: Ball, table: Table },
+    /// A ball is inside a cushion or beyond it.
+    OffCloth {
+        /// The first ball that was found off the cloth.
+        ball: Ball,
+        /// The table that it was meant to lie on.
+        table: Table,
+    },
+    /// Two balls are inside each other.
     #[error("{} and {} overlap by {overlap_mm:.3} mm", balls[0], balls[1])]
-    Overlap { balls: [Ball; 2], overlap_mm: f64 },
+    Overlap {
+        /// The first pair that was found to overlap.
+        balls: [Ball; 2],
+        /// How much closer than one diameter their centres are, in millimetres.
+        overlap_mm: f64,
+    },
 }

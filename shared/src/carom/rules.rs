@@ -10,16 +10,18 @@ use super::physics::Model;
 use super::{Ball, Layout, Table};
 use crate::base::known;
 
+/// Which game of billiards is played.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Discipline {
-    /// 4구: hit both reds.
+    /// Four-ball (4구), in which the cue ball must hit both reds.
     #[default]
     FourBall,
-    /// 3구: hit both other balls, with three cushions before the second.
+    /// Three-cushion (3구), in which the cue ball must hit both other balls, with three cushions before the
+    /// second.
     ThreeCushion,
-    /// A value from a later release. [`Rules`] never decode with it, and it is scored as the default.
+    /// A value from a later release. [`Rules`] that have it fail to decode, and it is scored as the default.
     #[serde(other)]
     #[schemars(skip)]
     Unknown,
@@ -29,6 +31,7 @@ pub enum Discipline {
 const OPENING_OFFSET_MM: f64 = 160.0;
 
 impl Discipline {
+    /// Gives the points that one scoring shot earns: 10 in four-ball, and 1 in three-cushion.
     pub fn points_per_score(self) -> u32 {
         match self {
             Self::FourBall | Self::Unknown => 10,
@@ -36,17 +39,19 @@ impl Discipline {
         }
     }
 
+    /// Gives the target, in points, of a player who has not chosen one. It takes three scores.
     pub fn default_target(self) -> u32 {
         3 * self.points_per_score()
     }
 
+    /// Fails unless a target, in points, is a whole number of scores from 1 to 50.
     pub fn check_target(self, target: u32) -> Result<(), RulesError> {
         let step = self.points_per_score();
         let is_legal = target.is_multiple_of(step) && (1..=50).contains(&(target / step));
         if is_legal { Ok(()) } else { Err(RulesError::Target(self)) }
     }
 
-    /// The two balls that a score must touch.
+    /// Gives the two balls that this cue ball must touch in order to score.
     pub fn object_balls(self, cue_ball: Ball) -> [Ball; 2] {
         match self {
             Self::FourBall | Self::Unknown => [Ball::Red1, Ball::Red2],
@@ -54,7 +59,7 @@ impl Discipline {
         }
     }
 
-    /// The far red, which the opening shot must touch first.
+    /// Gives the far red, which the opening shot must touch first.
     pub fn opening_ball(self) -> Ball {
         match self {
             Self::FourBall | Self::Unknown => Ball::Red2,
@@ -62,6 +67,7 @@ impl Discipline {
         }
     }
 
+    /// Places the balls as they lie at the start of a match on this table.
     pub fn opening_layout(self, table: Table) -> Layout {
         let [length_mm, width_mm] = table.size_mm();
         let spot = |fraction: f64| [fraction * length_mm, width_mm / 2.0];
@@ -87,17 +93,17 @@ impl fmt::Display for Discipline {
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Cloth {
-    /// That of an ordinary billiard hall.
+    /// The cloth of an ordinary billiard hall, which physics version 1 plays.
     #[default]
     Hall,
-    /// A value from a later release. [`Rules`] never decode with it, and it is played as the default.
+    /// A value from a later release. [`Rules`] that have it fail to decode, and it is played as the default.
     #[serde(other)]
     #[schemars(skip)]
     Unknown,
 }
 
 impl Cloth {
-    /// The physics that plays shots on this cloth.
+    /// Gives the physics that plays shots on this cloth.
     pub fn model(self) -> Model {
         match self {
             Self::Hall | Self::Unknown => Model::V1,
@@ -109,35 +115,40 @@ impl Cloth {
     }
 }
 
-/// A room's options. Unchecked until [`Rules::check`].
+/// The options of a billiards room, each of which has a default. Decoding them does not check their ranges,
+/// which in Rust is the job of `Rules::check`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Rules {
+    /// Whether the room plays four-ball or three-cushion.
     #[serde(deserialize_with = "known")]
     pub game: Discipline,
+    /// The table, which sets the size of the cloth and of the balls.
     #[serde(deserialize_with = "known")]
     pub table: Table,
-    /// Chooses the physics. It is left out of messages at its default, which the first release assumes.
+    /// The cloth, which chooses the physics. Messages leave it out at its default, which the first release
+    /// assumes.
     #[serde(deserialize_with = "known", skip_serializing_if = "Cloth::is_default")]
     pub cloth: Cloth,
-    /// Four-ball: the fewest cushions before the second red, 0 to 3.
+    /// In four-ball, how many cushions the cue ball must touch before the second red, from 0 to 3.
     pub required_cushions: u8,
-    /// Four-ball: the fewest cushions before the first red, 0 to 2.
+    /// In four-ball, how many cushions the cue ball must touch before the first red, from 0 to 2.
     pub garak: u8,
-    /// Four-ball: touching the other cue ball is a foul for a player whose own target is above 30.
+    /// In four-ball, whether touching the other cue ball is a foul for a player whose own target is above 30.
     pub opponent_foul: bool,
-    /// Four-ball: a foul, or hitting nothing, costs 10 points.
+    /// In four-ball, whether a foul, or hitting neither red, costs 10 points.
     pub foul_penalty: bool,
-    /// Four-ball: scores with three cushions that are needed after the target, 0 to 3.
+    /// In four-ball, how many scores with three cushions a side must make after its target, from 0 to 3.
     pub finishing_shots: u8,
-    /// Seconds for a shot, 5 to 600, from when the balls stop.
+    /// The seconds allowed for a shot, from 5 to 600, counted from when the turn opens. Without it there is
+    /// no limit.
     pub clock_s: Option<u16>,
-    /// The server adds a small random error to each shot.
+    /// Whether the server adds a small random error to each shot.
     pub cue_error: bool,
-    /// Bots wait for the balls to stop even with no person seated.
+    /// Whether bots must wait for the balls to stop even when no person is seated.
     pub real_time: bool,
-    /// Clients hide the preview.
+    /// Whether clients should hide their preview of the shot.
     pub no_aim_line: bool,
 }
 
@@ -161,10 +172,12 @@ impl Default for Rules {
 }
 
 impl Rules {
+    /// Gives the rules of this game with every other option at its default.
     pub fn of(game: Discipline) -> Self {
         Self { game, ..Self::default() }
     }
 
+    /// Fails if an option is outside its range, or is set for a game that it does not belong to.
     pub fn check(&self) -> Result<(), RulesError> {
         let four_ball_options = [
             ("required_cushions", self.required_cushions, 3),
@@ -186,27 +199,38 @@ fn within(option: &'static str, value: u16, range: RangeInclusive<u16>) -> Resul
     if range.contains(&value) { Ok(()) } else { Err(RulesError::Option { option, range }) }
 }
 
-/// What each player chooses.
+/// What each billiards player chooses before a match.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Setup {
-    /// 다마수, in the game's own points.
+    /// The points that the player needs to win (다마수): 10 to 500 in tens in four-ball, and 1 to 50 in
+    /// three-cushion.
     pub target: u32,
 }
 
 impl Setup {
+    /// Chooses a target in points, without checking it: see [`Discipline::check_target`].
     pub fn new(target: u32) -> Self {
         Self { target }
     }
 }
 
+/// Why a room's rules or a player's target cannot be played.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum RulesError {
+    /// The target is not one that this game allows.
     #[error("a {0} target must be from {range}", range = if *.0 == Discipline::FourBall { "10 to 500, in tens" } else { "1 to 50" })]
     Target(Discipline),
+    /// An option is outside its range.
     #[error("{option} must be from {} to {}", range.start(), range.end())]
-    Option { option: &'static str, range: RangeInclusive<u16> },
+    Option {
+        /// The option's name, as it is written in [`Rules`].
+        option: &'static str,
+        /// The values that it may have.
+        range: RangeInclusive<u16>,
+    },
+    /// The option of this name is set, but the game is not four-ball.
     #[error("{0} is an option of four-ball only")]
     FourBallOnly(&'static str),
 }

@@ -16,17 +16,19 @@ pub struct Shot {
     stroke: Stroke,
 }
 
+/// How the cue is delivered, which trades one kind of spin for another.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Stroke {
+    /// The plain stroke, which favours neither follow nor draw.
     #[default]
     Normal,
-    /// 끊어치기: more draw and speed, less follow.
+    /// A short, sharp stroke (끊어치기) that gives more draw and speed, and less follow.
     Punch,
-    /// 밀어치기: more follow, less draw and speed.
+    /// A long, smooth stroke (밀어치기) that gives more follow, and less draw and speed.
     Push,
-    /// A value from a later release. A shot never decodes with it, and it is played as the default.
+    /// A value from a later release. A shot that has it fails to decode, and it is played as the default.
     #[serde(other)]
     #[schemars(skip)]
     Unknown,
@@ -36,7 +38,8 @@ const FULL_TURN_MDEG: i64 = 360_000;
 const RIM_PCT: i64 = 100;
 
 impl Shot {
-    /// Aim is taken modulo a full turn.
+    /// Makes a shot, or fails if the power is outside 10 to 1000 or the tip is outside a circle of radius
+    /// 100. The aim is taken modulo a full turn.
     pub fn new(
         aim_mdeg: i64,
         power_permille: i64,
@@ -59,7 +62,7 @@ impl Shot {
         })
     }
 
-    /// The legal shot closest to these steps: power is held to its range and the tip to its rim.
+    /// Makes the legal shot closest to these steps, by holding the power to its range and the tip to its rim.
     pub fn nearest(aim_mdeg: i64, power_permille: i64, side_pct: i64, top_pct: i64, stroke: Stroke) -> Self {
         let mut tip = [side_pct.clamp(-RIM_PCT, RIM_PCT), top_pct.clamp(-RIM_PCT, RIM_PCT)];
         while !on_tip(tip[0], tip[1]) {
@@ -70,26 +73,28 @@ impl Shot {
             .expect("held to the ranges above")
     }
 
-    /// Thousandths of a degree, counter-clockwise from +x, below 360,000.
+    /// Gives the aim in thousandths of a degree, counter-clockwise from +x, from 0 to 359,999.
     pub fn aim_mdeg(self) -> i64 {
         self.aim_mdeg.into()
     }
 
-    /// Tenths of a percent, 10 to 1000.
+    /// Gives the power in tenths of a percent, from 10 to 1000.
     pub fn power_permille(self) -> i64 {
         self.power_permille.into()
     }
 
-    /// Hundredths of the way to the tip's rim; right is positive.
+    /// Gives the side spin, in hundredths of the way from the centre to the tip's rim. Right is positive.
     pub fn side_pct(self) -> i64 {
         self.side_pct.into()
     }
 
-    /// Hundredths of the way to the tip's rim; follow is positive.
+    /// Gives the follow or draw, in hundredths of the way from the centre to the tip's rim. Follow is
+    /// positive.
     pub fn top_pct(self) -> i64 {
         self.top_pct.into()
     }
 
+    /// Gives the way that the cue is delivered.
     pub fn stroke(self) -> Stroke {
         self.stroke
     }
@@ -100,19 +105,20 @@ fn on_tip(side_pct: i64, top_pct: i64) -> bool {
     square(side_pct).saturating_add(square(top_pct)) <= RIM_PCT * RIM_PCT
 }
 
-/// A shot as it travels.
+/// A shot as it travels, in whole steps. `side_pct` and `top_pct` must lie within a circle of radius 100.
 #[derive(Serialize, Deserialize, JsonSchema)]
 struct ShotInSteps {
-    /// Thousandths of a degree, counter-clockwise from +x, 0 to 359,999.
+    /// The aim in thousandths of a degree, counter-clockwise from +x, from 0 to 359,999.
     aim_mdeg: i64,
-    /// Tenths of a percent, 10 to 1000.
+    /// The power in tenths of a percent, from 10 to 1000.
     power_permille: i64,
-    /// Hundredths of the way to the tip's rim; right is positive.
+    /// The side spin, in hundredths of the way from the centre to the tip's rim. Right is positive.
     #[serde(default)]
     side_pct: i64,
-    /// Hundredths of the way to the tip's rim; follow is positive.
+    /// The follow or draw, in hundredths of the way from the centre to the tip's rim. Follow is positive.
     #[serde(default)]
     top_pct: i64,
+    /// How the cue is delivered. The default is `normal`.
     #[serde(default, deserialize_with = "known")]
     stroke: Stroke,
 }
@@ -140,19 +146,25 @@ impl From<Shot> for ShotInSteps {
     }
 }
 
-/// A shot as people write it: degrees, percent, and a tip within the unit disc. Unchecked.
+/// A shot as people write it: degrees, percent, and a tip within the unit disc. Its ranges are checked only
+/// when it is turned into a `Shot`.
 ///
 /// Programs build this with all its fields, so it never gains one.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct ShotInUnits {
+    /// The aim in degrees, counter-clockwise from +x, which runs along the table's length.
     pub aim_deg: f64,
+    /// The power in percent, from 1 to 100. The default is 45.
     #[serde(default = "usual_power_pct")]
     pub power_pct: f64,
+    /// The side spin, from -1 (left) to 1 (right).
     #[serde(default)]
     pub side: f64,
+    /// The follow or draw, from -1 (draw) to 1 (follow).
     #[serde(default)]
     pub top: f64,
+    /// How the cue is delivered. The default is `normal`.
     #[serde(default, deserialize_with = "known")]
     pub stroke: Stroke,
 }
@@ -196,13 +208,17 @@ impl From<Shot> for ShotInUnits {
     }
 }
 
+/// Which part of a shot is outside its range.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum ShotError {
+    /// The aim is not a finite number, or a message gave it outside 0 to 359.999 degrees.
     #[error("the aim is out of range: it must be from 0 to 359.999 degrees")]
     Aim,
+    /// The power is outside 1 to 100 %.
     #[error("the power is out of range: it must be from 1 to 100 %")]
     Power,
+    /// The side and the top together put the tip beyond its rim.
     #[error("the tip is out of range: side and top together must lie within the unit disc")]
     Tip,
 }

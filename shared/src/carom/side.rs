@@ -5,36 +5,39 @@ use serde::{Deserialize, Serialize};
 
 use super::{Reason, Rules, Verdict};
 
-/// A player, or a team of two.
+/// The scoreboard's line for one side, which is a player or a team of two.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Side {
-    /// Points. A team's is the sum of its two.
+    /// The points that the side needs to win. A team's target is the sum of its two players' targets.
     pub target: u32,
-    /// Points.
+    /// The points that the side has now.
     pub score: u32,
+    /// How many finishing shots the side must still make once it has reached its target.
     pub finishing_shots_left: u8,
-    /// Innings in which the side has shot or passed.
+    /// How many innings, or visits to the table, the side has shot or passed in.
     pub innings: u32,
-    /// Scoring shots in the match.
+    /// How many scoring shots the side has made in the match.
     pub scores_made: u32,
-    /// Scoring shots in this inning.
+    /// How many scoring shots the side has made in this inning.
     pub run: u32,
+    /// The most scoring shots that the side has made in one inning.
     pub high_run: u32,
+    /// How many of the side's shots were fouls.
     pub fouls: u32,
-    /// Which of its players shoots next.
+    /// Which of the side's players shoots next: 0 for the first, or 1 for the second of a team.
     pub next_place: u8,
-    /// The turn on which it resigned or forfeited.
+    /// The number of the turn on which the side resigned or forfeited, if it has.
     pub out_on_turn: Option<u32>,
 }
 
 impl Side {
-    /// Points still to make.
+    /// Gives the points that the side still needs to reach its target.
     pub fn remaining(&self) -> u32 {
         self.target.saturating_sub(self.score)
     }
 
-    /// Scoring shots an inning.
+    /// Gives the side's scoring shots per inning, which is 0 before its first inning.
     pub fn average(&self) -> f64 {
         f64::from(self.scores_made) / f64::from(self.innings.max(1))
     }

@@ -3,23 +3,25 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+/// The size of the table and of its balls.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Table {
-    /// The Korean federation's.
+    /// The Korean federation's table, 2540 by 1270 mm, with balls of 65.5 mm.
     #[default]
     Medium,
-    /// The world federation's.
+    /// The world federation's table, 2840 by 1420 mm, with balls of 61.5 mm.
     Match,
-    /// A value from a later release. Rules and layouts never decode with it, and it has the default's size.
+    /// A value from a later release. Rules and layouts that have it fail to decode, and it has the default's
+    /// size.
     #[serde(other)]
     #[schemars(skip)]
     Unknown,
 }
 
 impl Table {
-    /// Length and width of the cloth between the cushions.
+    /// Gives the length and the width of the cloth between the cushions, in millimetres.
     pub const fn size_mm(self) -> [f64; 2] {
         match self {
             Self::Medium | Self::Unknown => [2540.0, 1270.0],
@@ -27,6 +29,7 @@ impl Table {
         }
     }
 
+    /// Gives the radius of the balls that are used on this table, in millimetres.
     pub const fn ball_radius_mm(self) -> f64 {
         match self {
             Self::Medium | Self::Unknown => 32.75,
@@ -35,19 +38,21 @@ impl Table {
     }
 }
 
-/// Named as the opener sees them.
+/// One of the four cushions, named as the player who opens sees them.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Cushion {
-    /// At x = 0.
+    /// The short cushion at x = 0.
     Near,
+    /// The short cushion where x is the table's length.
     Far,
-    /// At y = 0.
+    /// The long cushion at y = 0.
     Right,
+    /// The long cushion where y is the table's width.
     Left,
 }
 
 impl Cushion {
-    /// In the order of `cushion as usize`.
+    /// Every cushion, in the order of `cushion as usize`.
     pub const ALL: [Self; 4] = [Self::Near, Self::Far, Self::Right, Self::Left];
 }

@@ -5,19 +5,22 @@ use std::fmt;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+/// Whether a shot scored, and if it did not, why.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Verdict {
+    /// Whether the shot scored, so that the side's inning goes on.
     pub scored: bool,
+    /// Which foul was made, if the reason is `foul`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub foul: Option<Foul>,
-    /// Present on every failure.
+    /// Why the shot failed. Every failure has a reason, and a score has none.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reason: Option<Reason>,
-    /// Present when too few cushions are the reason.
+    /// The cushions that were made and needed, if too few cushions are the reason.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub cushions: Option<CushionCount>,
-    /// The gap, if the cue ball passed within 5 mm of a ball that it still needed.
+    /// The gap in millimetres, if the cue ball passed within 5 mm of a ball that it still needed.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub near_miss_mm: Option<f64>,
 }
@@ -31,41 +34,50 @@ impl Verdict {
     }
 }
 
+/// A touch that the rules forbid, which makes the shot fail whatever else it did.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Foul {
     /// The opening shot touched another ball before the far red.
     Opening,
+    /// The cue ball touched the other cue ball, when the rules forbid that.
     OpponentBall,
-    /// A value from a later release.
+    /// A value from a later release, which this one does not know.
     #[serde(other)]
     #[schemars(skip)]
     Unknown,
 }
 
+/// Why a shot did not score.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Reason {
+    /// The shot was a foul, and the verdict's `foul` says which.
     Foul,
     /// Neither object ball was touched.
     NothingHit,
+    /// One object ball was touched once, and the other never.
     OneBall,
+    /// One object ball was touched more than once, and the other never.
     SameBallTwice,
-    /// Before the second object ball.
+    /// Both object balls were touched, but with too few cushions before the second.
     TooFewCushions,
-    /// Before the first object ball.
+    /// Both object balls were touched, but with too few cushions before the first.
     TooFewCushionsFirst,
-    /// A value from a later release.
+    /// A value from a later release, which this one does not know.
     #[serde(other)]
     #[schemars(skip)]
     Unknown,
 }
 
+/// How far a shot fell short of the cushions that it needed before an object ball.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct CushionCount {
+    /// How many cushions the cue ball touched before that ball.
     pub made: u8,
+    /// How many cushions the rules ask for before that ball.
     pub needed: u8,
 }
 

@@ -7,31 +7,40 @@ use serde_json::Value;
 use crate::game::{Game, Outcome};
 use crate::room::{Charter, Name, Phase, Play, PlayerId, PlayerKind, RecordId, RoomState, Seat, Seating};
 
+/// One page of a list that the server gives over HTTP.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Page<T> {
+    /// The entries on this page, in the list's order.
     pub items: Vec<T>,
-    /// Pass this as `after` for the next page. None on the last.
+    /// What to pass as `after` to get the next page. The last page has none.
     pub next: Option<String>,
 }
 
 impl<T> Page<T> {
+    /// Makes a page from its entries and the cursor of the page after it, if there is one.
     pub fn new(items: Vec<T>, next: Option<String>) -> Self {
         Self { items, next }
     }
 }
 
+/// A room as the server's list of rooms shows it.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct RoomSummary {
+    /// What never changes about the room, including the code by which to join it.
     #[serde(flatten)]
     pub charter: Charter,
+    /// Whether a match is still to start, in play or over.
     pub phase: Phase,
+    /// The room's options, in the form that its game defines.
     pub rules: Value,
+    /// Everyone who holds a seat, in seat order.
     pub players: Vec<SeatSummary>,
 }
 
 impl RoomSummary {
+    /// Summarises a room of any game as it stands now.
     pub fn of<G: Game>(state: &RoomState<G>) -> Self {
         let players =
             state.players.iter().map(|p| SeatSummary::new(p.id, &p.name, p.kind, p.seat, &p.setup)).collect();
@@ -39,20 +48,28 @@ impl RoomSummary {
     }
 }
 
+/// A finished match as the server's list of matches shows it.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct MatchSummary {
+    /// The id under which the match's record can be fetched.
     pub record: RecordId,
+    /// The game that was played, such as `carom`.
     pub kind: String,
+    /// How many seats the match had, and how they formed sides.
     pub seating: Seating,
+    /// The options that it was played under, in the form that its game defines.
     pub rules: Value,
+    /// Everyone who started the match, in seat order.
     pub players: Vec<SeatSummary>,
+    /// Who won, and how the sides rank.
     pub outcome: Outcome,
-    /// Seconds since 1970, UTC.
+    /// When the match ended, in seconds since 1970, UTC.
     pub ended_unix_s: u64,
 }
 
 impl MatchSummary {
+    /// Summarises a match of any game that ended at `ended_unix_s`, in seconds since 1970.
     pub fn of<G: Game>(play: &Play<G>, ended_unix_s: u64) -> Self {
         let lineup = &play.lineup;
         let seated = lineup.entrants.iter().zip(0..);
@@ -70,13 +87,19 @@ impl MatchSummary {
     }
 }
 
+/// A player as the lists of rooms and matches show them.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct SeatSummary {
+    /// The player's id in the room.
     pub player: PlayerId,
+    /// The name that the others see.
     pub name: Name,
+    /// Whether this is a person, a bot or the server's AI.
     pub kind: PlayerKind,
+    /// The seat that the player holds, counted from 0.
     pub seat: Seat,
+    /// The player's own choices, in the form that the game defines.
     pub setup: Value,
 }
 

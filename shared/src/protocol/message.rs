@@ -7,90 +7,114 @@ use crate::base::Refusal;
 use crate::game::Game;
 use crate::room::{ChatText, Command, Event, Name, PlayerId, RoomCode, RoomState};
 
+/// What a client may send after its hello.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(bound = "", tag = "type", rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum ClientMessage<G: Game> {
-    /// Answered by an event that names `n`, by `refused`, or by `repeat`.
+    /// Asks for a change. The answer is an event that names `n`, or `refused`, or `repeat`.
     Command {
-        /// Greater than that of the player's last accepted command; otherwise this is a repeat.
+        /// The command's number. Unless it is above that of the player's last accepted one, this is a repeat.
         n: u64,
+        /// What the player asks of the room or of its match.
         #[serde(flatten)]
         command: Command<G>,
     },
+    /// Says something to everyone in the room. Chat is not stored.
     Chat {
+        /// One line of up to 280 characters.
         text: ChatText,
     },
+    /// Sends the others a passing hint, such as live aim. It is not stored.
     Signal {
+        /// The hint, in the form that the game defines.
         signal: G::Signal,
     },
-    /// The player's screen has shown, or skipped, everything up to this event.
+    /// Says that the player's screen has shown, or skipped, everything up to an event.
     Seen {
+        /// The number of that event.
         seq: u64,
     },
+    /// Asks for a `pong`, to learn that the connection is alive.
     Ping,
 }
 
+/// What a server may send to a client.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(bound = "", tag = "type", rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum ServerMessage<G: Game> {
     /// The answer to an accepted hello.
     Welcome(Welcome<G>),
+    /// Something changed in the room. It was stored before it was sent.
     Event(Event<G>),
+    /// One of the client's messages was turned down. The socket stays open.
     Refused {
         /// The command's number, if one could be read.
         n: Option<u64>,
+        /// Why the message was turned down.
         #[serde(flatten)]
         refusal: Refusal,
     },
-    /// That command was accepted before, and has not acted again.
+    /// A command was accepted before, and has not acted again.
     Repeat {
+        /// The number of the repeated command.
         n: u64,
     },
+    /// A player said something to the room.
     Chat {
+        /// The id of the player who spoke.
         player: PlayerId,
+        /// The name of the player who spoke.
         name: Name,
+        /// What they said, as one line.
         text: ChatText,
     },
+    /// A player sent a passing hint, such as live aim.
     Signal {
+        /// The id of the player who sent it.
         player: PlayerId,
+        /// The hint, in the form that the game defines.
         signal: G::Signal,
     },
+    /// The answer to a `ping`.
     Pong {
+        /// The time now, in milliseconds on the room's own clock.
         now_ms: u64,
     },
-    /// The last message. Reconnect only if it has `retry_after_ms`.
+    /// The socket's last message, which says why it closes. Reconnect only if it has `retry_after_ms`.
     Closed(Refusal),
-    /// From a later release.
+    /// A message from a later release, which a client should ignore.
     #[serde(other)]
     #[schemars(skip)]
     Unknown,
 }
 
+/// Tells a client which room it has entered, who it is there, and how the room stands.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(bound = "")]
 #[non_exhaustive]
 pub struct Welcome<G: Game> {
+    /// The code by which others can join or watch the room.
     pub room: RoomCode,
-    /// The invitation, if the server was told its public address.
+    /// The link that invites others to the room, if the server was told its public address.
     pub link: Option<String>,
     /// The physics version that plays this room's matches.
     pub physics: u32,
-    /// None for a spectator.
+    /// The client's id as a player in this room. A spectator has none.
     pub player: Option<PlayerId>,
     /// The number of that player's last accepted command.
     pub last_n: u64,
-    /// Room time.
+    /// The time now, in milliseconds on the room's own clock.
     pub now_ms: u64,
     /// The whole state, unless `missed` brings the client up to date.
     pub snapshot: Option<Box<RoomState<G>>>,
-    /// The events after the hello's `after`.
+    /// The events since the hello's `after`. It is empty when there is a snapshot.
     pub missed: Vec<Event<G>>,
 }
 
 impl<G: Game> Welcome<G> {
-    /// With neither snapshot nor missed events yet.
+    /// Starts a welcome to this room. The caller adds the link, and the snapshot or the missed events.
     pub fn new(state: &RoomState<G>, player: Option<PlayerId>, now_ms: u64) -> Self {
         let last_n = player.and_then(|id| state.player(id)).map_or(0, |player| player.last_n);
         Self {

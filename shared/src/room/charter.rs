@@ -9,19 +9,23 @@ use crate::base::{RoomCode, Seating};
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Charter {
+    /// The code by which clients find the room.
     pub code: RoomCode,
-    /// Which game.
+    /// The game that the room holds: `carom`, `building` or `arena`.
     pub kind: String,
+    /// How many seats the room has, and how they form sides.
     pub seating: Seating,
+    /// How people find the room and get a seat in it.
     pub access: Access,
 }
 
 impl Charter {
+    /// Describes a room that holds the game named `kind`.
     pub fn new(code: RoomCode, kind: &str, seating: Seating, access: Access) -> Self {
         Self { code, kind: kind.to_owned(), seating, access }
     }
 
-    /// How the room behaves.
+    /// Gives the way that the room behaves, which follows from its access.
     pub fn policy(&self) -> Policy {
         match self.access {
             Access::Private | Access::Unknown => Policy::PRIVATE,
@@ -31,17 +35,18 @@ impl Charter {
     }
 }
 
+/// How people find a room and get a seat in it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Access {
-    /// Found only by its code.
+    /// The room is not listed, and can be found only by its code.
     Private,
-    /// Listed for anyone to join or watch.
+    /// The room is listed for anyone to join or watch.
     Public,
-    /// Filled by quick match, and listed for watching. It has no host, and waits for nobody.
+    /// Quick match fills the room, and it is listed for watching. It has no host, and waits for nobody.
     Quick,
-    /// A value from a later release.
+    /// A value from a later release, which this one does not know.
     #[serde(other)]
     #[schemars(skip)]
     Unknown,

@@ -7,36 +7,44 @@ use super::{Change, Charter, Event, Player, RoomEvent};
 use crate::base::{PlayerId, PlayerKind, Seat};
 use crate::game::{Check, Game, Lineup, Notice, Outcome};
 
-/// The server, every client and a restart all build this by the same [`RoomState::apply`].
-/// It is also the snapshot.
+/// A whole room as it stands after some event, which is also the snapshot that a client gets. The server and
+/// every client build it in the same way, by applying the room's events in order.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(bound = "")]
 #[non_exhaustive]
 pub struct RoomState<G: Game> {
+    /// What never changes about the room.
     pub charter: Charter,
+    /// The rules of the match in play, or else of the next one.
     pub rules: G::Rules,
     /// The number of the last event applied.
     pub seq: u64,
-    /// The time of that event.
+    /// The time of that event, in milliseconds on the room's own clock.
     pub at_ms: u64,
+    /// Whether a match is still to start, in play or over.
     pub phase: Phase,
-    /// In seat order.
+    /// Everyone who holds a seat, in seat order. Free seats have no entry.
     pub players: Vec<Player<G>>,
     /// How many players have ever joined, and so the next one's id.
     pub joined_count: u32,
+    /// The id of the player who may change the rules and manage the seats, if there is one.
     pub host: Option<PlayerId>,
     /// The match being played, or else the last one.
     pub play: Option<Play<G>>,
 }
 
+/// Where a room is in its round of waiting, playing and finishing.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Phase {
+    /// Players are taking seats and getting ready.
     Waiting,
+    /// A match is in play.
     Playing,
+    /// The match is over, and nobody has asked for another yet.
     Finished,
-    /// A value from a later release.
+    /// A value from a later release, which this one does not know.
     #[serde(other)]
     #[schemars(skip)]
     Unknown,
@@ -47,17 +55,20 @@ pub enum Phase {
 #[serde(bound = "")]
 #[non_exhaustive]
 pub struct Play<G: Game> {
+    /// Who plays the match, and by which rules.
     pub lineup: Lineup<G>,
-    /// The number of its `started` event.
+    /// The number of the match's `started` event.
     pub first_seq: u64,
+    /// The game's own state, such as the balls and the scoreboard in billiards.
     pub game: G,
-    /// Whether its clocks stand still for a player who is away.
+    /// Whether the match's clocks stand still for a player who is away.
     pub held: bool,
+    /// The result, once the match has ended.
     pub outcome: Option<Outcome>,
 }
 
 impl<G: Game> RoomState<G> {
-    /// A room before its first event.
+    /// Makes a room as it is before its first event.
     pub fn new(charter: Charter, rules: G::Rules) -> Self {
         Self {
             charter,
@@ -72,15 +83,17 @@ impl<G: Game> RoomState<G> {
         }
     }
 
+    /// Finds the player with this id, if they are still in the room.
     pub fn player(&self, id: PlayerId) -> Option<&Player<G>> {
         self.players.iter().find(|player| player.id == id)
     }
 
+    /// Finds the player in this seat, or `None` if it is free.
     pub fn player_in(&self, seat: Seat) -> Option<&Player<G>> {
         self.players.iter().find(|player| player.seat == seat)
     }
 
-    /// The match, while it is being played.
+    /// Gives the match while it is being played, and `None` before and after.
     pub fn game(&self) -> Option<&G> {
         self.play.as_ref().filter(|_| self.phase == Phase::Playing).map(|play| &play.game)
     }
@@ -115,13 +128,15 @@ impl<G: Game> RoomState<G> {
         }
     }
 
-    /// Whether the match is decided or has grown too long, and still lacks its `ended` event.
+    /// Says whether the match is decided or has grown too long, and still lacks its `ended` event.
     pub fn must_end(&self) -> bool {
         let too_long = |play: &Play<G>| self.seq.saturating_sub(play.first_seq) >= G::MAX_EVENTS;
         self.phase == Phase::Playing
             && self.play.as_ref().is_some_and(|play| play.game.is_over() || too_long(play))
     }
 
+    /// Changes the room by its next event, which is taken as true. To test it, call [`RoomState::check`]
+    /// first.
     pub fn apply(&mut self, event: &Event<G>) {
         (self.seq, self.at_ms) = (event.seq, event.at_ms);
         if let Some(by) = event.by {

@@ -7,42 +7,57 @@ use carom_shared::room::{GRACE_MS, Level, MAX_CHAT_CHARS, MAX_NAME_CHARS, Seatin
 use schemars::JsonSchema;
 use serde::Serialize;
 
-/// Never made: it gathers the types for one schema.
+/// Gathers the page's extra types into one schema. No value of it is ever made.
 #[derive(Debug, JsonSchema)]
 pub struct Facts {
+    /// What a run says about its shot.
     pub shot: ShotFacts,
+    /// What the billiards module says about a match.
     pub game: MatchFacts,
+    /// A page of the server's list of rooms.
     pub rooms: Page<RoomSummary>,
+    /// A page of the server's list of finished matches.
     pub matches: Page<MatchSummary>,
 }
 
+/// What the page needs to know of a played shot, besides where to draw the balls.
 #[derive(Debug, Serialize, JsonSchema)]
 pub struct ShotFacts {
+    /// Whether the shot scored, and if it did not, why.
     pub verdict: Verdict,
+    /// The contacts of all the balls, in order.
     pub contacts: Vec<Contact>,
-    /// The index of the contact that completed a score.
+    /// The index in `contacts` of the one that completed the score, if the shot scored.
     pub scoring_contact: Option<usize>,
+    /// How many seconds passed until the last ball stopped travelling.
     pub duration_s: f64,
-    /// The cue ball's.
+    /// The length of the cue ball's path, in millimetres.
     pub travel_mm: f64,
 }
 
+/// Figures that follow from a billiards match, worked out here so that the page repeats no rule.
 #[derive(Debug, Serialize, JsonSchema)]
 pub struct MatchFacts {
+    /// The scoreboard's derived columns, for each side in order.
     pub sides: Vec<SideFacts>,
-    /// Where the cue points as the turn begins.
+    /// Where the cue points as the turn begins, in thousandths of a degree.
     pub first_aim_mdeg: i64,
+    /// The room time, in milliseconds, at which the shot clock runs out, if one is running.
     pub clock_ends_at_ms: Option<u64>,
+    /// The side that has won, if one has.
     pub winner: Option<u8>,
 }
 
+/// The scoreboard's columns that are worked out from a side's line.
 #[derive(Debug, Serialize, JsonSchema)]
 pub struct SideFacts {
+    /// The points that the side still needs to reach its target.
     pub remaining: u32,
+    /// The side's scoring shots per inning.
     pub average: f64,
 }
 
-/// The constants that the page needs, so that it repeats none.
+/// Gives the constants that the page needs, so that it repeats none.
 pub fn constants() -> serde_json::Value {
     let table = |table: Table| serde_json::json!({ "size_mm": table.size_mm(), "ball_radius_mm": table.ball_radius_mm() });
     let game = |game: Discipline| {

@@ -8,12 +8,13 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::JsError;
 
+/// Parses JSON from the page. A failure reaches the page as an exception.
 pub fn read<T: DeserializeOwned>(json: &str) -> Result<T, JsError> {
     Ok(serde_json::from_str(json)?)
 }
 
-/// The same for a room or a match. Flattening sends it through serde's buffer, as every event goes, so the
-/// two share their decoders. That makes the module smaller, and quicker to build.
+/// Does the same as [`read`] for a room or a match. Flattening sends it through serde's buffer, as every
+/// event goes, so the two share their decoders. That makes the module smaller, and quicker to build.
 pub fn read_state<T: DeserializeOwned>(json: &str) -> Result<T, JsError> {
     #[derive(Deserialize)]
     struct Buffered<T> {
@@ -23,6 +24,7 @@ pub fn read_state<T: DeserializeOwned>(json: &str) -> Result<T, JsError> {
     read(json).map(|Buffered { value }| value)
 }
 
+/// Turns a value into JSON for the page.
 pub fn write(value: &impl Serialize) -> String {
     serde_json::to_string(value).expect("plain data with text keys")
 }
@@ -34,7 +36,7 @@ pub fn follow<G: Game>(state: &mut RoomState<G>, event: &Event<G>) -> Option<Str
     if let Check::Differs(mismatch) = check { Some(mismatch.to_string()) } else { None }
 }
 
-/// Exports a game's `Mirror`. The bindings cannot be generic.
+/// Exports a `Mirror` of the rooms of one game. It is a macro because the bindings cannot be generic.
 #[macro_export]
 macro_rules! export_mirror {
     ($game:ty) => {
@@ -45,12 +47,13 @@ macro_rules! export_mirror {
 
         #[wasm_bindgen]
         impl Mirror {
+            /// Starts from a welcome's snapshot, given as JSON.
             #[wasm_bindgen(constructor)]
             pub fn new(snapshot: &str) -> Result<Mirror, JsError> {
                 $crate::read_state(snapshot).map(Self)
             }
 
-            /// The room of a record, after its first event.
+            /// Starts from a record's first two lines, with the room as it is when the match has just begun.
             #[wasm_bindgen(js_name = ofRecord)]
             pub fn of_record(header: &str, started: &str) -> Result<Mirror, JsError> {
                 carom_shared::record::Header::read(header)?;
@@ -59,15 +62,17 @@ macro_rules! export_mirror {
                 replay.state().cloned().map(Self).ok_or_else(|| JsError::new("the record has no start"))
             }
 
+            /// Gives this module's physics version, for the page to compare with the room's.
             pub fn physics() -> u32 {
                 <$game as carom_shared::game::Game>::PHYSICS
             }
 
-            /// Gives the difference between the event and its replay, if there is one.
+            /// Applies the room's next event, and says how it differs from its replay, if it does.
             pub fn apply(&mut self, event: &str) -> Result<Option<String>, JsError> {
                 Ok($crate::follow(&mut self.0, &$crate::read(event)?))
             }
 
+            /// Gives the whole room as it stands now, as JSON.
             pub fn state(&self) -> String {
                 $crate::write(&self.0)
             }

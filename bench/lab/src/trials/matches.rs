@@ -8,42 +8,51 @@ use carom_shared::game::{Actor, Game, Moment};
 use carom_shared::local;
 use carom_shared::room::{Level, PlayerKind, Seating};
 
-/// The AI in every seat. Only side 0 is let finish, so that each match shows how long that takes.
+/// A trial with the AI in every seat. Only side 0 may finish, so that each match shows how long that takes.
 #[derive(Debug, Clone, Copy)]
 pub struct Contest {
+    /// The options that the matches are played under.
     pub rules: Rules,
+    /// How many seats the AI fills, and how they form sides.
     pub seating: Seating,
+    /// How well the AI plays in every seat.
     pub level: Level,
-    /// Each player's.
+    /// Each player's own target, in points.
     pub target: u32,
 }
 
 /// What side 0 did. A miss is a shot that does not score as it was meant, before any cue error.
 #[derive(Debug, Default)]
 pub struct Tally {
-    /// For each match.
+    /// How many innings it took to finish, for each match.
     pub innings: Vec<f64>,
+    /// How many of its shots were misses, over all the matches.
     pub misses: u32,
-    /// Misses that, as played, were a foul or hit nothing.
+    /// How many misses, as played, were a foul or hit nothing.
     pub illegal_misses: u32,
-    /// For each miss that, as played, hit one object ball: how far from the other the cue ball stopped.
+    /// For each miss that, as played, hit one object ball, how many millimetres from the other the cue ball
+    /// stopped.
     pub gaps_mm: Vec<f64>,
-    /// Those of them that touching the other ball, where they stopped, would have turned into a score.
+    /// How many of those would have scored if the cue ball had touched the other ball where it stopped.
     pub one_touch_short: u32,
+    /// The power that each miss was meant to have, in percent.
     pub miss_powers_pct: Vec<f64>,
 }
 
 impl Contest {
+    /// Makes a contest in which the AI plays by itself, as in practice.
     pub fn alone(rules: Rules, level: Level, target: u32) -> Self {
         Self { rules, seating: Seating::One, level, target }
     }
 
+    /// Starts one match. Panics if the rules or the target are not legal.
     pub fn start(&self) -> Match {
         let ai = (self.level.ai_name(), PlayerKind::Ai, Setup::new(self.target));
         let lineup = local::lineup(self.rules, self.seating, self.seating.seats().map(|_| ai.clone()));
         Match::start(&lineup.expect("legal rules and targets"), 0)
     }
 
+    /// Plays one whole match for each seed, and adds up what side 0 did.
     pub fn play(&self, seeds: Range<u64>) -> Tally {
         let mut tally = Tally::default();
         for seed in seeds {

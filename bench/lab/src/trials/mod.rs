@@ -8,14 +8,14 @@ pub use solving::{Problem, Solver};
 
 use carom_shared::carom::{Discipline, Rules};
 
-/// Four-ball with the default options but for `change`.
+/// Gives the default rules of four-ball, as `change` alters them.
 pub fn four_ball(change: impl FnOnce(&mut Rules)) -> Rules {
     let mut rules = Rules::of(Discipline::FourBall);
     change(&mut rules);
     rules
 }
 
-/// Both games, and four-ball at its hardest.
+/// Gives the named rules that the trials cover: both games, and four-ball at its hardest.
 pub fn games() -> [(&'static str, Rules); 3] {
     [
         ("four-ball", Rules::of(Discipline::FourBall)),
@@ -24,18 +24,19 @@ pub fn games() -> [(&'static str, Rules); 3] {
     ]
 }
 
-/// The value that `share` of the others lie below. NaN if there are none.
+/// Gives the value that `share` of the others lie below, or NaN if there are no values.
 pub fn quantile(values: &[f64], share: f64) -> f64 {
     let mut sorted = values.to_vec();
     sorted.sort_by(f64::total_cmp);
     sorted.get((share * sorted.len() as f64) as usize).or(sorted.last()).copied().unwrap_or(f64::NAN)
 }
 
+/// Gives the arithmetic mean, or NaN if there are no values.
 pub fn mean(values: &[f64]) -> f64 {
     values.iter().sum::<f64>() / values.len() as f64
 }
 
-/// Of the mean.
+/// Gives the standard error of the values' mean, or NaN if there are fewer than two.
 pub fn standard_error(values: &[f64]) -> f64 {
     let (mean, count) = (mean(values), values.len() as f64);
     (values.iter().map(|value| (value - mean) * (value - mean)).sum::<f64>() / (count * (count - 1.0))).sqrt()

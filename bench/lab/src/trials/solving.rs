@@ -5,6 +5,7 @@ use carom_shared::carom::{Ball, Layout, Rules, Shot, Terms, physics};
 
 use crate::Case;
 
+/// A search for a scoring shot, such as [`carom_shared::carom::ai::solve`].
 pub type Solver = fn(&Layout, Terms, &mut Dice) -> Option<Shot>;
 
 /// High enough for the opponent foul to apply.
@@ -13,15 +14,18 @@ const TARGET: u32 = 100;
 const SEARCH_SEEDS: u64 = 1 << 40;
 const ERROR_SEEDS: u64 = 2 << 40;
 
-/// White to score, with the balls anywhere on the medium table.
+/// A position in which white must score, with the balls anywhere on the medium table.
 #[derive(Debug, Clone, Copy)]
 pub struct Problem {
+    /// Where the balls lie before the shot.
     pub layout: Layout,
+    /// What the shot must do to score.
     pub terms: Terms,
     seed: u64,
 }
 
 impl Problem {
+    /// Scatters the balls of this game from a seed. The same seed always gives the same problem.
     pub fn new(rules: &Rules, seed: u64) -> Self {
         let (anywhere, opening) = (Case::ordinary(seed).layout, rules.game.opening_layout(rules.table));
         let places = anywhere.balls_mm().iter().filter(|(ball, _)| opening.balls_mm().get(*ball).is_some());
@@ -29,16 +33,17 @@ impl Problem {
         Self { layout, terms: Terms::new(rules, Ball::White, TARGET, false), seed }
     }
 
+    /// Runs a search on the problem, with dice that follow from its seed.
     pub fn answer(&self, solver: Solver) -> Option<Shot> {
         solver(&self.layout, self.terms, &mut Dice::new(SEARCH_SEEDS + self.seed))
     }
 
-    /// As a room would judge it, not by the search's shortcut.
+    /// Says whether a shot scores as a room would judge it, not by the search's shortcut.
     pub fn is_scored_by(&self, shot: Shot) -> bool {
         self.terms.judge(&physics::play(&self.layout, self.terms.cue_ball, shot)).scored
     }
 
-    /// The share of `tries` that score, under cue errors that the search has not seen.
+    /// Gives the share of `tries` that still score, under cue errors that the search has not seen.
     pub fn survival(&self, shot: Shot, tries: u32) -> f64 {
         let dice = &mut Dice::new(ERROR_SEEDS + self.seed);
         (0..tries).filter(|_| self.is_scored_by(shot.with_cue_error(dice))).count() as f64 / f64::from(tries)

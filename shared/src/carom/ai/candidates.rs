@@ -24,7 +24,7 @@ pub(super) struct Candidates {
 }
 
 impl Candidates {
-    /// None if a ball that a score needs is not on the table.
+    /// Starts the supply, or gives `None` if a ball that a score needs is not on the table.
     pub(super) fn new(layout: &Layout, terms: Terms) -> Option<Self> {
         let place = |ball| layout.balls_mm().get(ball);
         let [first, second] = terms.game.object_balls(terms.cue_ball).map(place);

@@ -6,7 +6,7 @@ use super::candidates::{Candidates, effort, vary};
 use crate::Dice;
 use crate::carom::{Judge, Layout, Reason, Shot, Stroke, Terms, Touch};
 
-/// Candidates tried as a rule, and at most while none of them is a legal miss.
+/// The search tries this many candidates, and goes on up to the maximum while none is a legal miss.
 const CANDIDATES: u32 = 120;
 const MAX_CANDIDATES: u32 = 10_000;
 const VARIATIONS: u32 = 80;
@@ -17,11 +17,12 @@ const WANTED_GAP_MM: [f64; 2] = [2.0, 60.0];
 /// A miss this close to the wanted gap is not worth more search.
 const NEAR_ENOUGH_MM: f64 = 20.0;
 
-/// Costs, in millimetres away from the wanted gap.
+/// What each fault of a miss costs, counted as millimetres away from the wanted gap.
 const EFFORT_MM: f64 = 150.0;
 const CUSHION_SHORT_MM: f64 = 150.0;
 const BOTH_BALLS_MM: f64 = 400.0;
-/// Last resorts, far beyond any gap on a table. A score at least costs no points.
+/// The costs of the last resorts, which are far beyond any gap on a table. A score is the cheapest of them,
+/// because it loses no points.
 const SCORE_MM: f64 = 10_000.0;
 const NOTHING_HIT_MM: f64 = 20_000.0;
 const FOUL_MM: f64 = 30_000.0;

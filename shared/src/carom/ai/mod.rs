@@ -12,7 +12,7 @@ use super::{Layout, Rules, Shot, Side, Terms};
 use crate::Dice;
 use crate::room::Level;
 
-/// The shot that the AI plays for `side`. No other side is an input.
+/// Chooses the shot that the AI plays for `side`. How the other sides stand makes no difference.
 pub(super) fn choose(
     layout: &Layout,
     terms: Terms,

@@ -1,4 +1,4 @@
-//! Going for a score.
+//! Searching for a shot that scores.
 
 use super::candidates::{Candidates, effort, vary};
 use crate::Dice;
@@ -9,20 +9,21 @@ const MAX_CANDIDATES: u32 = 40_000;
 /// After the first score it looks for this many others, among this many more candidates.
 const RIVALS: usize = 12;
 const RIVAL_CANDIDATES: u32 = 600;
-/// Variations of the best, which move it toward the middle of its window.
+/// The search then tries this many variations of the best shot, to move it away from the nearest miss.
 const VARIATIONS: u32 = 24;
-/// Cue errors that each scoring shot is tried under.
+/// Each scoring shot is tried under this many cue errors.
 const SLIPS: u32 = 20;
 /// The greatest effort weighs as much as failing under this many of them.
 const EFFORT_IN_SLIPS: f64 = 8.0;
 
-/// The first candidate that scores, however narrowly. Cheaper than [`solve`], which starts from it.
+/// Finds the first candidate that scores, however narrowly, or `None` if the search gives up. It is cheaper
+/// than [`solve`], which starts from the same shot.
 pub fn first_found(layout: &Layout, terms: Terms, dice: &mut Dice) -> Option<Shot> {
     next_score(&mut Candidates::new(layout, terms)?, layout, terms, dice)
 }
 
-/// A shot that scores, chosen to survive cue error and to need no more power or spin than it must.
-/// None if none is found within a fixed number of simulations.
+/// Finds a shot that scores, chosen to survive cue error and to need no more power or spin than it must.
+/// Gives `None` if there is no score within a fixed number of simulations.
 pub fn solve(layout: &Layout, terms: Terms, dice: &mut Dice) -> Option<Shot> {
     let mut candidates = Candidates::new(layout, terms)?;
     let shot = next_score(&mut candidates, layout, terms, dice)?;

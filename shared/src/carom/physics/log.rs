@@ -15,28 +15,35 @@ pub(crate) struct Log {
     pub cut_off: bool,
 }
 
-/// One line of the contact log. The place and the velocities, in m/s, are those of `ball`.
+/// A ball touching another ball or a cushion during a shot. The place and the velocities are those of `ball`.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Contact {
+    /// When it happened, in seconds after the stroke.
     pub t_s: f64,
-    /// The cue ball whenever it takes part.
+    /// The ball that is described, which is the cue ball whenever that takes part.
     pub ball: Ball,
+    /// The other ball or the cushion that it touched.
     pub with: Touch,
+    /// Where the ball's centre was, in millimetres from the near right corner.
     pub at_mm: [f64; 2],
+    /// The ball's velocity just before the contact, in metres a second.
     pub v_in: [f64; 2],
+    /// The ball's velocity just after the contact, in metres a second.
     pub v_out: [f64; 2],
-    /// How the other ball left; `None` for a cushion.
+    /// The other ball's velocity just after the contact, in metres a second. A cushion has none.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub with_v_out: Option<[f64; 2]>,
 }
 
-/// A ball at one instant.
+/// The place and the motion of a ball at one instant.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct BallState {
+    /// Where the ball's centre is, in millimetres from the near right corner.
     pub at_mm: [f64; 2],
+    /// The ball's velocity along x and y, in metres a second.
     pub v_mps: [f64; 2],
-    /// About x, y and z, right-handed, with z up.
+    /// The ball's spin about x, y and z, in radians a second. The axes are right-handed, with z up.
     pub spin_radps: [f64; 3],
 }

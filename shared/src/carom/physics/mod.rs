@@ -17,12 +17,12 @@ use super::{Ball, Layout, Shot, Touch};
 /// The version of the first model, which [`play`] and [`trace`] use.
 pub const VERSION: u32 = Model::V1.version();
 
-/// [`Model::play`] with the first model. For a shot in a room, use [`Terms::play`](super::Terms::play).
+/// Calls [`Model::play`] on the first model. For a shot in a room, use [`Terms::play`](super::Terms::play).
 pub fn play(layout: &Layout, cue_ball: Ball, shot: Shot) -> Run {
     Model::V1.play(layout, cue_ball, shot)
 }
 
-/// [`Model::trace`] with the first model.
+/// Calls [`Model::trace`] on the first model.
 pub fn trace(
     layout: &Layout,
     cue_ball: Ball,

@@ -9,7 +9,7 @@ use crate::carom::{Ball, Layout, Shot, Touch};
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Model {
-    /// The hall cloth's: from event to event in closed form, with no time step.
+    /// The physics of the hall cloth. It goes from event to event in closed form, with no time step.
     V1,
 }
 
@@ -17,14 +17,14 @@ impl Model {
     /// Every model that this release can play, oldest first.
     pub const ALL: &[Self] = &[Self::V1];
 
-    /// The number that a shot's event carries.
+    /// Gives the number by which a shot's event names this model.
     pub const fn version(self) -> u32 {
         match self {
             Self::V1 => 1,
         }
     }
 
-    /// None for a version from a later release.
+    /// Finds the model with this number, or `None` if it comes from a later release.
     pub fn of_version(version: u32) -> Option<Self> {
         Self::ALL.iter().copied().find(|model| model.version() == version)
     }

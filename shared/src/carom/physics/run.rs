@@ -23,38 +23,41 @@ impl Run {
         Self { log, paths: Paths::V1(paths) }
     }
 
-    /// The contacts of all the balls in order, without pressing. At most 300.
+    /// Gives the contacts of all the balls in order, up to 300 of them. Pressing is left out: that is when a
+    /// pair touches again before it has parted.
     pub fn contacts(&self) -> &[Contact] {
         &self.log.contacts
     }
 
+    /// Gives the places where the balls came to rest.
     pub fn rest(&self) -> Layout {
         self.log.rest
     }
 
-    /// Until the last ball stops travelling. Spinning on the spot does not count.
+    /// Gives the seconds until the last ball stopped travelling. Spinning on the spot does not count.
     pub fn duration_s(&self) -> f64 {
         self.log.duration_s
     }
 
-    /// Contacts, pressing included, and changes between sliding, rolling and standing.
+    /// Counts the engine's events: contacts, including pressing, and changes between sliding, rolling and
+    /// standing.
     pub fn event_count(&self) -> u32 {
         self.log.event_count
     }
 
-    /// Whether the ceiling on events stopped the balls where they were. No known shot comes near it.
+    /// Says whether the limit on events stopped the balls where they were. No known shot comes near it.
     pub fn cut_off(&self) -> bool {
         self.log.cut_off
     }
 
-    /// The length of the ball's path.
+    /// Gives the length of the ball's path, in millimetres.
     pub fn travel_mm(&self, ball: Ball) -> f64 {
         match &self.paths {
             Paths::V1(paths) => paths.travel_mm(&self.log, ball),
         }
     }
 
-    /// Covers every field of every contact, and the resting places.
+    /// Hashes every field of every contact, and the resting places, so that two machines can compare a shot.
     pub fn digest(&self) -> Digest {
         let mut digester = Digester::default();
         for contact in &self.log.contacts {
@@ -77,16 +80,16 @@ impl Run {
         digester.finish()
     }
 
-    /// `None` if the ball is not on the table. At a contact's time, this is the state after it. Before
-    /// the shot and from its end on, the ball is still.
+    /// Gives a ball's state `t_s` seconds after the stroke, or `None` if it is not on the table. At a
+    /// contact's time, this is the state after it. Before the shot and from its end on, the ball is still.
     pub fn state_at(&self, ball: Ball, t_s: f64) -> Option<BallState> {
         match &self.paths {
             Paths::V1(paths) => paths.state_at(&self.log, ball, t_s),
         }
     }
 
-    /// The smallest gap between two balls at a moment when they stop closing on each other, which
-    /// includes coming to rest. Zero if they touch, and `None` if they never close.
+    /// Gives the smallest gap between two balls, in millimetres, at a moment when they stop closing on each
+    /// other, which includes coming to rest. It is zero if they touch, and `None` if they never close.
     pub fn closest_pass_mm(&self, a: Ball, b: Ball) -> Option<f64> {
         self.pass_within_mm(a, b, f64::INFINITY)
     }

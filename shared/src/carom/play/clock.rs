@@ -5,13 +5,13 @@ use serde::{Deserialize, Serialize};
 
 use crate::game::Notice;
 
-/// In room time. It is kept whether or not the rules set a limit.
+/// The shot clock, in milliseconds of room time. It is kept whether or not the rules set a limit.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Clock {
     /// When this turn's time began or begins to run, moved later by any stop.
     pub starts_at_ms: u64,
-    /// Present while it stands still for a player who is away.
+    /// When the clock stopped, if it stands still for a player who is away.
     pub stopped_at_ms: Option<u64>,
 }
 
@@ -20,7 +20,8 @@ impl Clock {
         Self { starts_at_ms, stopped_at_ms: None }
     }
 
-    /// When `limit_s` runs out. None while the clock is stopped.
+    /// Gives the room time at which a limit of `limit_s` seconds runs out, or `None` while the clock is
+    /// stopped.
     pub fn ends_at_ms(&self, limit_s: u16) -> Option<u64> {
         self.stopped_at_ms.is_none().then(|| self.starts_at_ms.saturating_add(1000 * u64::from(limit_s)))
     }

@@ -9,89 +9,123 @@ use crate::carom::{Ball, Places, Shot, Verdict};
 use crate::game::Forfeit;
 use crate::room::Seat;
 
-/// Each names the turn that it is meant for, so that a late one cannot land on another.
+/// What the shooter can do. Each command names the turn that it is meant for, so that a late one cannot land
+/// on another.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "type", rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum MatchCommand {
+    /// Plays a shot with the turn's cue ball.
     Shoot {
+        /// The number of the current turn.
         turn: u32,
+        /// The aim, power, tip and stroke to play.
         shot: Shot,
     },
+    /// Ends the inning without a shot. A player who passes three times in a row forfeits.
     Pass {
+        /// The number of the current turn.
         turn: u32,
     },
-    /// Practice only: undoes the last shot.
+    /// Undoes the last shot, in a practice room only.
     TakeBack {
+        /// The number of the current turn, not that of the shot to undo.
         turn: u32,
     },
 }
 
-/// `next` is always the turn that stands after the event, or none if the match is over.
+/// Something that happened in a billiards match. `next` is always the turn that stands after the event, and
+/// there is none once the match is over.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "type", rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum MatchEvent {
+    /// A shot was played and judged.
     Shot(Box<Played>),
+    /// A player passed, or ran out of time.
     #[non_exhaustive]
     Passed {
+        /// The number of the turn that was passed.
         turn: u32,
+        /// The seat whose turn it was.
         seat: Seat,
+        /// Whether the shot clock ran out, rather than the player choosing to pass.
         timed_out: bool,
+        /// The turn that stands now, unless the match is over.
         next: Option<Turn>,
     },
-    /// The seat's side is out of the match.
+    /// A player resigned or forfeited, and so their whole side is out of the match.
     #[non_exhaustive]
     Out {
+        /// The seat of that player.
         seat: Seat,
+        /// Why the player is out.
         cause: Forfeit,
+        /// The turn that stands now, unless the match is over.
         next: Option<Turn>,
     },
+    /// The last shot of a practice match was undone.
     #[non_exhaustive]
     TakenBack {
+        /// Each side's points, as they were before that shot.
         scores: Vec<u32>,
+        /// Where the balls lie again, in millimetres.
         rest_mm: Places,
+        /// The turn that is played again, under a new number.
         next: Option<Turn>,
     },
     /// Everyone has seen the last shot, so the turn opens early.
     #[non_exhaustive]
     Opened {
+        /// The same turn as before, with its earlier `opens_at_ms`.
         next: Option<Turn>,
     },
-    /// From a later release.
+    /// An event from a later release, which this one ignores.
     #[serde(other)]
     #[schemars(skip)]
     Unknown,
 }
 
-/// A shot with its outcome beside its input, so that a thin client needs no physics, a full one can
-/// check the server, and a later physics cannot rewrite it.
+/// A shot together with its outcome. A thin client therefore needs no physics, a full one can check the
+/// server, and a later physics cannot rewrite what happened.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Played {
+    /// The number of the turn on which the shot was played.
     pub turn: u32,
+    /// The seat of the player who shot.
     pub seat: Seat,
+    /// The ball that was struck.
     pub cue_ball: Ball,
-    /// As played, after any cue error.
+    /// The shot as it was played, after any cue error.
     pub shot: Shot,
     /// The physics version that played it.
     pub physics: u32,
+    /// Whether the shot scored, and if it did not, why.
     pub verdict: Verdict,
-    /// Each side's points afterwards.
+    /// Each side's points after the shot.
     pub scores: Vec<u32>,
+    /// Where the balls came to rest, in millimetres.
     pub rest_mm: Places,
+    /// How many milliseconds passed until the last ball stopped travelling.
     pub duration_ms: u32,
+    /// A hash of the contacts and the resting places, for a client to compare with its own replay.
     pub digest: Digest,
+    /// The turn that stands now, unless the match is over.
     pub next: Option<Turn>,
 }
 
+/// A passing hint from the shooter, which the others see and the server does not store.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "type", rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Signal {
-    /// How the shooter holds the cue now.
-    Aim { shot: Shot },
-    /// From a later release.
+    /// Shows how the shooter holds the cue now.
+    Aim {
+        /// The shot that would be played if the shooter struck now.
+        shot: Shot,
+    },
+    /// A signal from a later release, which is not passed on.
     #[serde(other)]
     #[schemars(skip)]
     Unknown,

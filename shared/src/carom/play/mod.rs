@@ -21,19 +21,22 @@ use super::{Rules, Terms};
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Match {
+    /// The options that the match is played under.
     pub rules: Rules,
-    /// Each seat's own target.
+    /// Each player's own target in points, in seat order.
     pub targets: Vec<u32>,
     /// Whether a turn opens only when the balls have stopped.
     pub waits_for_balls: bool,
+    /// The balls, the scoreboard and the turn as they stand now.
     pub position: Position,
+    /// The timing of the current turn, to which the rules' `clock_s` applies.
     pub clock: Clock,
-    /// In practice, what a take-back would restore.
+    /// In a practice match, the position that a take-back would restore, if there is a shot to take back.
     pub before_last_shot: Option<Position>,
 }
 
 impl Match {
-    /// What the next shot must do. None once the match is over.
+    /// Gives what the next shot must do to score, or `None` once the match is over.
     pub fn terms(&self) -> Option<Terms> {
         let turn = self.position.turn?;
         let terms =
@@ -41,8 +44,8 @@ impl Match {
         Some(if turn.finishing { terms.finishing() } else { terms })
     }
 
-    /// Where a client points the cue as a turn begins: at the far red for an opening, and otherwise at the
-    /// nearer object ball. It is 0 once the match is over.
+    /// Gives the aim, in thousandths of a degree, at which a client points the cue as a turn begins: at the
+    /// far red for an opening, and otherwise at the nearer object ball. It is 0 once the match is over.
     pub fn first_aim_mdeg(&self) -> i64 {
         let (places, game) = (self.position.layout.balls_mm(), self.rules.game);
         let way_mm = self.position.turn.and_then(|turn| {

@@ -9,20 +9,24 @@ use crate::base::{Seat, Seating, known};
 use crate::carom::{Ball, Layout, Rules, Side, Verdict};
 use crate::game::Outcome;
 
-/// This many passes in a row by one player forfeit.
+/// A player who passes this many times in a row forfeits.
 const FORFEITING_PASSES: u8 = 3;
 
-/// All that a shot changes, and so all that a take-back restores.
+/// The balls, the scoreboard and the turn. This is all that a shot changes, and so all that a take-back
+/// restores.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Position {
+    /// How many seats the match has, and how they form sides.
     #[serde(deserialize_with = "known")]
     pub seating: Seating,
+    /// Where the balls lie for the next shot.
     pub layout: Layout,
+    /// The scoreboard, with one line for each side in order.
     pub sides: Vec<Side>,
-    /// For each seat.
+    /// How many times each player has passed since their last shot, in seat order.
     pub passes_in_a_row: Vec<u8>,
-    /// None once the match is over.
+    /// The turn that stands now. There is none once the match is over.
     pub turn: Option<Turn>,
 }
 
@@ -30,15 +34,17 @@ pub struct Position {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Turn {
-    /// From 1. It never goes back, even on a take-back.
+    /// The turn's number, counted from 1. It never goes back, even on a take-back.
     pub number: u32,
+    /// The seat of the player who is to shoot.
     pub seat: Seat,
+    /// The ball that the player must strike.
     pub cue_ball: Ball,
-    /// Whether the opening rule applies.
+    /// Whether this is the opening shot, which must touch the far red before any other ball.
     pub opening: bool,
     /// Whether this is a finishing shot, which needs three cushions.
     pub finishing: bool,
-    /// Room time from which a bot may shoot and the clock runs.
+    /// The room time, in milliseconds, from which a bot may shoot and the shot clock runs.
     pub opens_at_ms: u64,
 }
 
@@ -80,11 +86,12 @@ impl Position {
         }
     }
 
-    /// Each side's points.
+    /// Gives each side's points, in the order of the sides.
     pub fn scores(&self) -> Vec<u32> {
         self.sides.iter().map(|side| side.score).collect()
     }
 
+    /// Finds the scoreboard's line for the side that a seat plays for, or `None` if there is no such seat.
     pub fn side_of(&self, seat: Seat) -> Option<&Side> {
         self.sides.get(usize::from(self.seating.side_of(seat)))
     }

@@ -9,7 +9,7 @@ use carom_shared::room::{PlayerKind, Seating};
 use carom_web::{read, read_state, write};
 use wasm_bindgen::prelude::*;
 
-/// Seat 0 is the player's. A second target seats the AI.
+/// Starts a match with the player in seat 0. If there is a second target, the AI takes seat 1.
 #[wasm_bindgen(js_name = startPractice)]
 pub fn start_practice(rules: &str, targets: &[u32]) -> Result<String, JsError> {
     let name: carom_shared::room::Name = "-".parse()?;
@@ -30,7 +30,7 @@ pub fn shoot_practice(game: &str, shot: &str, seed: u32) -> Result<String, JsErr
     Ok(write(&(events.first(), game)))
 }
 
-/// Moves the balls by hand, after which it is no opening. Fails if they cannot lie so.
+/// Moves the balls by hand, after which the turn is no longer an opening. Fails if they cannot lie there.
 #[wasm_bindgen(js_name = placeBalls)]
 pub fn place_balls(game: &str, balls_mm: &str) -> Result<String, JsError> {
     let mut game: Match = read_state(game)?;
@@ -39,7 +39,7 @@ pub fn place_balls(game: &str, balls_mm: &str) -> Result<String, JsError> {
     Ok(write(&game))
 }
 
-/// The AI's shot for the turn that stands.
+/// Chooses the AI's shot for the turn that stands, and gives it as JSON.
 #[wasm_bindgen]
 pub fn think(game: &str, level: &str, seed: u32) -> Result<String, JsError> {
     let (game, Known(level)): (Match, _) = (read_state(game)?, read(level)?);

@@ -6,6 +6,7 @@ use carom_web::facts::ShotFacts;
 use carom_web::{read, read_state, write};
 use wasm_bindgen::prelude::*;
 
+/// A shot that has been simulated, from which the page reads each frame and the verdict.
 #[wasm_bindgen]
 #[derive(Debug)]
 pub struct Run {
@@ -15,7 +16,7 @@ pub struct Run {
 
 #[wasm_bindgen]
 impl Run {
-    /// The shot as the match's next.
+    /// Plays a shot as the match's next one, without changing the match. Fails if the match is over.
     #[wasm_bindgen(constructor)]
     pub fn new(game: &str, shot: &str) -> Result<Run, JsError> {
         let game: Match = read_state(game)?;
@@ -23,6 +24,7 @@ impl Run {
         Ok(Self { run: terms.play(&game.position.layout, read(shot)?), terms })
     }
 
+    /// Gives the shot's [`ShotFacts`], as JSON.
     pub fn facts(&self) -> String {
         write(&ShotFacts {
             verdict: self.terms.judge(&self.run),
@@ -33,15 +35,15 @@ impl Run {
         })
     }
 
-    /// Five numbers for each time: x and y in mm, then the spin about x, y and z in rad/s.
-    /// `ball` counts white, yellow, `red1`, `red2`. Empty if it is not on the table.
+    /// Gives five numbers for each time: x and y in mm, then the spin about x, y and z in rad/s. `ball`
+    /// counts white, yellow, `red1` and `red2` from 0. The list is empty if that ball is not on the table.
     pub fn states(&self, ball: usize, times_s: &[f64]) -> Vec<f64> {
         let states = times_s.iter().filter_map(|t_s| self.run.state_at(*Ball::ALL.get(ball)?, *t_s));
         states.flat_map(|state| state.at_mm.into_iter().chain(state.spin_radps)).collect()
     }
 }
 
-/// The legal shot that is closest to these steps.
+/// Gives the legal shot that is closest to these steps, as JSON.
 #[wasm_bindgen(js_name = nearestShot)]
 pub fn nearest_shot(
     aim_mdeg: i32,

@@ -13,7 +13,7 @@ use super::vector::{Vector, smaller};
 use super::{cue, impact};
 use crate::carom::{Ball, Cushion, Layout, Places, Shot, Touch};
 
-/// Arrays of four are in the order of [`Ball::ALL`].
+/// The state of a shot in progress. Its arrays of four are in the order of [`Ball::ALL`].
 pub(super) struct Engine {
     frame: Frame,
     on_table: [bool; 4],
@@ -83,7 +83,7 @@ impl Engine {
         }
     }
 
-    /// Breaks if the observer does.
+    /// Plays the shot to its end, or breaks off as soon as the observer does.
     pub(super) fn play(
         &mut self,
         cue_ball: Ball,

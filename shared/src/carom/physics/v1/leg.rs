@@ -27,7 +27,7 @@ pub(super) struct Motion {
     pub v_mmps: Vector,
     /// The velocity at which this spin would roll without slip.
     pub roll_mmps: Vector,
-    /// Counter-clockwise from above.
+    /// The side spin, which is positive when it is counter-clockwise from above.
     pub side_mmps: f64,
 }
 
@@ -69,7 +69,7 @@ impl Leg {
         }
     }
 
-    /// The ball may go on spinning where it stands.
+    /// Starts the leg of a ball that does not travel, though it may go on spinning where it stands.
     pub(super) fn standing(start_s: f64, start: Motion) -> Self {
         let start = Motion { side_mmps: start.side_mmps, ..Motion::still(start.at_mm) };
         Self { start_s, end_s: f64::INFINITY, start, a_mmps2: Vector::ZERO, phase: Phase::Standing }

@@ -31,7 +31,7 @@ impl Unparted {
         was_set
     }
 
-    /// Forgets whatever `ball` has parted from during its leg. Due whenever a leg ends.
+    /// Forgets whatever `ball` has parted from during its leg. Call it whenever a leg ends.
     pub(super) fn review(&mut self, ball: usize, legs: &[Leg; 4], frame: &Frame, now_s: f64) {
         let mut bits = self.0[ball];
         while bits != 0 {

@@ -5,7 +5,8 @@ use std::ops::ControlFlow;
 use super::engine::{Engine, Hit, Observer};
 use crate::carom::{Ball, Layout, Shot, Touch};
 
-/// Not generic, so that the engine is compiled once and with this crate's optimisation.
+/// Plays a shot and reports the cue ball's touches. It is not generic, so that the engine is compiled once
+/// and with this crate's optimisation.
 pub(crate) fn trace(
     layout: &Layout,
     cue_ball: Ball,
