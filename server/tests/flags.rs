@@ -32,3 +32,6 @@ fn a_bad_flag_is_named() {
         assert!(!output.status.success() && log.contains(cause), "{flags:?}: {log}");
     }
 }
+
+/// The library's one released item.
+const _: fn() -> std::process::ExitCode = carom_server::main;

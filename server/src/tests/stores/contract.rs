@@ -68,7 +68,7 @@ pub(super) async fn appends_follow_on_without_gaps(store: &Stores) {
     }
     store.rooms.append(append(1, 3..=4)).await.unwrap();
     let stored = store.rooms.load(code(1)).await.unwrap().unwrap();
-    assert_eq!((&stored.kind, stored.snapshot, stored.events), ("carom", None, events(1..=4)));
+    assert_eq!((&*stored.kind, stored.snapshot, stored.events), ("carom", None, events(1..=4)));
     assert_eq!(store.rooms.events_after(code(1), 2).await.unwrap(), events(3..=4));
     assert!(store.rooms.events_after(code(1), 9).await.unwrap().is_empty());
     assert!(store.rooms.load(code(2)).await.unwrap().is_none());
