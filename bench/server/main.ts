@@ -60,7 +60,7 @@ function heading(...cells: string[]): void {
   row(...cells.map(() => "---"));
 }
 
-/** The servers take turns, so that a noisy spell falls on all alike. Each figure is a median. */
+/** The servers take turns, so that a noisy spell falls on all alike. Each figure is a median, with its range. */
 async function compare(): Promise<void> {
   const probed = await Server.carom("memory");
   const sizes = await measureSizes(probed.url);
@@ -76,23 +76,20 @@ async function compare(): Promise<void> {
   for (let round = 0; round < ROUNDS; round++) {
     for (const { start, costs } of servers) costs.push(await measure(start(), FULL));
   }
-  const median = (costs: Cost[] = [], figure: Figure): number =>
-    costs.map((cost) => cost[figure]).sort((a, b) => a - b)[costs.length >> 1] ?? Number.NaN;
+  const sorted = (costs: Cost[], figure: Figure): number[] => costs.map((cost) => cost[figure]).sort((a, b) => a - b);
+  const median = (costs: Cost[] = [], figure: Figure): number => sorted(costs, figure)[costs.length >> 1] ?? Number.NaN;
   console.log(`${sizes.shotBytes} bytes in, ${sizes.resultBytes} bytes out`);
-  heading("Server", "KiB a socket", "Ratio", "CPU µs a shot", "Ratio", "p99 ms", "Errors");
+  heading("Server", "KiB a socket", "Ratio", "CPU µs a shot", "Ratio", "p99 ms", "Ratio", "Errors");
   for (const { name, costs } of servers) {
-    const withRatio = (figure: Figure, digits: number): string[] => [
-      median(costs, figure).toFixed(digits),
-      (median(costs, figure) / median(servers[0]?.costs, figure)).toFixed(2),
-    ];
+    const withRatio = (figure: Figure, digits: number): string[] => {
+      const runs = sorted(costs, figure).map((value) => value.toFixed(digits));
+      return [
+        `${median(costs, figure).toFixed(digits)} (${runs[0]} to ${runs.at(-1)})`,
+        (median(costs, figure) / median(servers[0]?.costs, figure)).toFixed(2),
+      ];
+    };
     const errors = costs.reduce((sum, cost) => sum + cost.errors, 0);
-    row(
-      name,
-      ...withRatio("socketKib", 1),
-      ...withRatio("shotUs", 0),
-      median(costs, "p99Ms").toFixed(1),
-      errors,
-    );
+    row(name, ...withRatio("socketKib", 1), ...withRatio("shotUs", 0), ...withRatio("p99Ms", 1), errors);
   }
 }
 

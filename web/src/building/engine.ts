@@ -1,8 +1,9 @@
 // The building game's WebAssembly module, with types.
 
-import init, * as wasm from "../generated/building/module.js";
-import moduleUrl from "../generated/building/module_bg.wasm?url";
+import { Module } from "../browser/module.ts";
+import moduleUrl from "../generated/building/module.wasm?url";
 import type { Building } from "../generated/building/server.ts";
+import { mirrorIn } from "../online/mirror.ts";
 
 export type Site = Building["site"];
 export type Standing = Site["pieces"][number];
@@ -16,10 +17,11 @@ export type Verdict = {
   parents?: number[];
 };
 
-await init({ module_or_path: moduleUrl });
+const module = await Module.load(moduleUrl);
 
-export const KINDS: Kind[] = JSON.parse(wasm.catalogue());
-export const MAX_PIECES = wasm.maxPieces();
+export const Mirror = mirrorIn(() => module);
+export const KINDS: Kind[] = module.call("catalogue");
+export const MAX_PIECES: number = module.call("max-pieces");
 const KINDS_BY_NAME = new Map(KINDS.map((kind) => [kind.kind, kind]));
 
 export function kindOf({ kind }: { kind: string }): Kind {
@@ -28,25 +30,22 @@ export function kindOf({ kind }: { kind: string }): Kind {
 
 /** Throws if the text is no blueprint. */
 export function readBlueprint(text: string): { rocks: Site["rocks"]; batches: Piece[][] } {
-  return JSON.parse(wasm.readBlueprint(text));
+  return module.call("read-blueprint", text);
 }
 
-let surveyed: { site: Site; survey: wasm.Survey } | undefined;
+let surveyed: Site | undefined;
 
-function surveyOf(site: Site): wasm.Survey {
-  if (surveyed?.site !== site) {
-    const survey = new wasm.Survey(JSON.stringify(site));
-    surveyed?.survey.free();
-    surveyed = { site, survey };
-  }
-  return surveyed.survey;
+function surveying(site: Site): Module {
+  if (surveyed !== site) module.call("survey", site);
+  surveyed = site;
+  return module;
 }
 
 export function verdictOf(site: Site, id: number): Verdict | null {
-  return JSON.parse(surveyOf(site).verdict(id));
+  return surveying(site).call("verdict", id);
 }
 
 /** Null if the piece cannot go there. */
 export function forecast(site: Site, piece: Piece): Verdict | null {
-  return JSON.parse(surveyOf(site).forecast(JSON.stringify(piece)));
+  return surveying(site).call("forecast", piece);
 }

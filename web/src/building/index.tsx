@@ -1,6 +1,6 @@
 // The building game, as the rooms' screens see it.
 
-import { Mirror } from "../generated/building/module.js";
+import { Mirror } from "./engine.ts";
 import type { GameModule } from "../rooms/game.ts";
 import { Check } from "../ui/fields.tsx";
 import { Online } from "./Online.tsx";

@@ -1,9 +1,10 @@
 // The shared crate, with types. All physics and all rules are behind this file.
 
-import init, * as wasm from "../generated/carom/module.js";
-import moduleUrl from "../generated/carom/module_bg.wasm?url";
+import { Module } from "../browser/module.ts";
+import moduleUrl from "../generated/carom/module.wasm?url";
 import type { Ball, Level, Match, MatchEvent, Places, Rules, Shot } from "../generated/carom/server.ts";
 import type { MatchFacts, ShotFacts } from "../generated/facts.ts";
+import { mirrorIn } from "../online/mirror.ts";
 import AiWorker from "./ai-worker.ts?worker";
 
 export type {
@@ -30,13 +31,16 @@ const PATH_STEP_S = 0.02;
 const json = JSON.stringify;
 const seed = (): number => Math.floor(2 ** 32 * Math.random());
 let aiWorker: Worker;
+let module: Module;
+
+export const Mirror = mirrorIn(() => module);
 
 export async function loadEngine(): Promise<void> {
   // Started now, so that the AI needs no network later.
   aiWorker = new AiWorker();
-  const module = await WebAssembly.compileStreaming(fetch(moduleUrl));
-  aiWorker.postMessage(module);
-  await init({ module_or_path: module });
+  const compiled = await WebAssembly.compileStreaming(fetch(moduleUrl));
+  aiWorker.postMessage(compiled);
+  module = new Module(await WebAssembly.instantiate(compiled));
 }
 
 /** One shot, as the match's next. Lengths are in mm. */
@@ -45,18 +49,19 @@ export class Run {
   readonly shot: Shot;
   readonly cueBall: Ball;
   readonly facts: ShotFacts;
-  readonly #run: wasm.Run;
+  /** The match and the shot, as every question about them begins. */
+  readonly #json: string[];
 
   constructor(before: Match, shot: Shot) {
     this.before = before;
     this.shot = shot;
     this.cueBall = before.position.turn?.cue_ball ?? "white";
-    this.#run = new wasm.Run(json(before), json(shot));
-    this.facts = JSON.parse(this.#run.facts());
+    this.#json = [json(before), json(shot)];
+    this.facts = JSON.parse(module.callJson("shot-facts", ...this.#json));
   }
 
   states(ball: Ball, timesS: number[]): Float64Array {
-    return this.#run.states(BALLS.indexOf(ball), Float64Array.from(timesS));
+    return new Float64Array(module.callBytes("ball-states", ...this.#json, json(ball), json(timesS)));
   }
 
   placesAt(timeS: number): Places {
@@ -76,11 +81,6 @@ export class Run {
     );
   }
 
-  /** For those made by the hundred. The rest are freed by the garbage collector. */
-  free(): void {
-    this.#run.free();
-  }
-
   #points(ball: Ball, timesS: number[]): Point[] {
     const states = this.states(ball, timesS);
     const point = (_: unknown, index: number): Point => [
@@ -92,29 +92,28 @@ export class Run {
 }
 
 export function factsOf(game: Match): MatchFacts {
-  return JSON.parse(wasm.matchFacts(json(game)));
+  return module.call("match-facts", game);
 }
 
 /** The legal shot that is closest. */
 export function nearestShot({ aim_mdeg, power_permille, side_pct, top_pct, stroke }: Shot): Shot {
-  const { round } = Math;
-  return JSON.parse(
-    wasm.nearestShot(round(aim_mdeg), round(power_permille), round(side_pct), round(top_pct), json(stroke)),
-  );
+  // As 32-bit integers, so that no number is too large for the engine or written with an exponent.
+  const steps = Int32Array.of(...[aim_mdeg, power_permille, side_pct, top_pct].map(Math.round));
+  return module.call("nearest-shot", [...steps], stroke);
 }
 
 export function startPractice(rules: Rules, targets: number[]): Match {
-  return JSON.parse(wasm.startPractice(json(rules), Uint32Array.from(targets)));
+  return module.call("start-practice", rules, targets);
 }
 
 export function shootPractice(game: Match, shot: Shot): [Played, Match] {
-  return JSON.parse(wasm.shootPractice(json(game), json(shot), seed()));
+  return module.call("shoot-practice", game, shot, seed());
 }
 
 /** None if the balls cannot lie so. */
 export function placeBalls(game: Match, places: Places): Match | undefined {
   try {
-    return JSON.parse(wasm.placeBalls(json(game), json(places)));
+    return module.call("place-balls", game, places);
   } catch {
     return undefined;
   }
@@ -122,11 +121,11 @@ export function placeBalls(game: Match, places: Places): Match | undefined {
 
 export function think(game: Match, level: Level): Promise<Shot> {
   const { port1, port2 } = new MessageChannel();
-  aiWorker.postMessage([json(game), json(level), seed()], [port2]);
+  aiWorker.postMessage([game, level, seed()], [port2]);
   return new Promise((resolve) => {
     port1.onmessage = ({ data }) => {
       port1.close();
-      resolve(JSON.parse(data));
+      resolve(data);
     };
   });
 }

@@ -1,6 +1,6 @@
 // Carom, as the rooms' screens see it.
 
-import { Mirror } from "../generated/carom/module.js";
+import { Mirror } from "./engine.ts";
 import { DISCIPLINES } from "../generated/constants.ts";
 import type { GameModule } from "../rooms/game.ts";
 import { t } from "../text/index.ts";

@@ -18,7 +18,6 @@ export function preview(game: Match, shot: Shot): Pick<Scene, "lines" | "rings">
       lines.push({ points: run.path(ball, first.t_s, first.t_s + AFTER_CONTACT_S), colour, solidOnly: true });
     }
   }
-  run.free();
   // For the benchmark and the browser's profiler.
   performance.clearMeasures("preview");
   performance.measure("preview", { start });
