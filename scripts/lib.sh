@@ -62,12 +62,15 @@ download_node() {
         tar -xz --strip-components 1 -C "$1" || fail "install Node.js 22.18 or later: see https://nodejs.org/en/download"
 }
 
-# need_npm_packages DIR: installs what its lock file lists, unless that is there already.
+# need_npm_packages DIR [--omit=dev]: installs what its lock file lists, unless that is there already.
 need_npm_packages() {
+    local mark="node_modules/.installed"
     need_node
-    cmp -s "$1/package-lock.json" "$1/node_modules/.installed" && return
+    cmp -s "$1/package-lock.json" "$1/$mark" && return
+    mark+=${2:-}
+    cmp -s "$1/package-lock.json" "$1/$mark" && return
     say "Installing npm packages into $1/node_modules"
-    (cd "$1" && npm ci --no-audit --no-fund --loglevel error >&2 && cp package-lock.json node_modules/.installed) ||
+    (cd "$1" && npm ci "${@:2}" --no-audit --no-fund --loglevel error >&2 && cp package-lock.json "$mark") ||
         fail "npm could not install the packages of $1"
 }
 

@@ -14,7 +14,9 @@ from pathlib import Path
 Module = tuple[str, ...]
 
 CRATES = ["bench/lab/src", "client/src", "client-cli/src/bin/carom", "server/src", "shared/src"]
-NOT_CODE = re.compile(r"""//[^\n]*|r(#+)".*?"\1|'(?:\\.|[^\\'])'|"(?:\\.|[^\\"])*"|#\[cfg\(test\)\]\s*mod \w+ \{.*""", re.S)
+NOT_CODE = re.compile(
+    r"""//[^\n]*|r(#+)".*?"\1|'(?:\\.|[^\\'])'|"(?:\\.|[^\\"])*"|#\[cfg\(test\)\]\s*mod \w+ \{.*""", re.S
+)
 USE = re.compile(r"(\bpub(?:\([^)]*\))?\s+)?\buse\s+([\w{][^;]*);")
 PATH = re.compile(r"(?<![\w:])\w+(?:::\w+)+")
 PLANTED: dict[Module, str] = {

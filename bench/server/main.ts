@@ -76,8 +76,10 @@ async function compare(): Promise<void> {
   for (let round = 0; round < ROUNDS; round++) {
     for (const { start, costs } of servers) costs.push(await measure(start(), FULL));
   }
-  const sorted = (costs: Cost[], figure: Figure): number[] => costs.map((cost) => cost[figure]).sort((a, b) => a - b);
-  const median = (costs: Cost[] = [], figure: Figure): number => sorted(costs, figure)[costs.length >> 1] ?? Number.NaN;
+  const sorted = (costs: Cost[], figure: Figure): number[] =>
+    costs.map((cost) => cost[figure]).sort((a, b) => a - b);
+  const median = (costs: Cost[] = [], figure: Figure): number =>
+    sorted(costs, figure)[costs.length >> 1] ?? Number.NaN;
   console.log(`${sizes.shotBytes} bytes in, ${sizes.resultBytes} bytes out`);
   heading("Server", "KiB a socket", "Ratio", "CPU µs a shot", "Ratio", "p99 ms", "Ratio", "Errors");
   for (const { name, costs } of servers) {

@@ -1,8 +1,8 @@
 // The building game, as the rooms' screens see it.
 
-import { Mirror } from "./engine.ts";
 import type { GameModule } from "../rooms/game.ts";
 import { Check } from "../ui/fields.tsx";
+import { Mirror } from "./engine.ts";
 import { Online } from "./Online.tsx";
 import { Replay } from "./Replay.tsx";
 import type { BuildingWire } from "./wire.ts";

@@ -1,9 +1,9 @@
 // Carom, as the rooms' screens see it.
 
-import { Mirror } from "./engine.ts";
 import { DISCIPLINES } from "../generated/constants.ts";
 import type { GameModule } from "../rooms/game.ts";
 import { t } from "../text/index.ts";
+import { Mirror } from "./engine.ts";
 import { Online } from "./Online.tsx";
 import { Replay } from "./Replay.tsx";
 import { describeRules, RulesForm, TargetField } from "./RulesForm.tsx";

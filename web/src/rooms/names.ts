@@ -30,7 +30,11 @@ export function entrantNames({ lineup }: Play): string[] {
 }
 
 export function sideName(seating: Seating, side: number, names: string[]): string {
-  return sidesOf(seating)[side]?.map((seat) => names[seat]).join(" + ") ?? "";
+  return (
+    sidesOf(seating)
+      [side]?.map((seat) => names[seat])
+      .join(" + ") ?? ""
+  );
 }
 
 /** Known without loading the game. */
