@@ -133,3 +133,21 @@ need_servers() {
     [ -n "$(compgen -G '/usr/lib/postgresql/*/bin/initdb')" ] || need_command initdb postgresql
     has initdb || PATH="$PATH:$(printf '%s\n' /usr/lib/postgresql/*/bin | sort -V | tail -n 1)"
 }
+
+# start_job COMMAND...: runs it in the background as $job. Whatever it has started ends when this shell does.
+start_job() {
+    # A process group of its own, so that one signal reaches its compilers too.
+    set -m
+    "$@" </dev/null &
+    job=$!
+    set +m
+    trap 'kill -- "-$job" 2>/dev/null || true' EXIT
+}
+
+# finish_job: waits for that job, and gives its status.
+finish_job() {
+    local status=0
+    wait "$job" || status=$?
+    trap - EXIT
+    return "$status"
+}

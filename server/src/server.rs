@@ -78,7 +78,7 @@ pub(crate) async fn import(config: &Config, file: &Path) -> anyhow::Result<()> {
     let url = config.database.as_deref().and_then(store::postgres_url);
     let (rooms, matches) =
         store::import(file, url.context("--import-sqlite needs --database postgres://...")?).await?;
-    println!("Rooms copied: {rooms}. MatchResult matches copied: {matches}.");
+    println!("Rooms copied: {rooms}. Finished matches copied: {matches}.");
     Ok(())
 }
 

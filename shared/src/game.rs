@@ -9,7 +9,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::Dice;
-use crate::base::{Level, Name, PlayerId, PlayerKind, RecordId, Refusal, Seat, Seating, known};
+use crate::base::{Level, Name, PlayerId, PlayerKind, RecordId, Refusal, Seat, Seating, tolerant};
 pub use crate::check::{Check, Mismatch};
 
 /// One match of a game, as a pure state machine. The value is also the snapshot that clients get.
@@ -205,7 +205,6 @@ pub struct Lineup<G: Game> {
     /// The id under which the match's record can be fetched once the match has ended.
     pub record: RecordId,
     /// How many seats the match has, and how they form sides.
-    #[serde(deserialize_with = "known")]
     pub seating: Seating,
     /// The room's rules as they were when the match started.
     pub rules: G::Rules,
@@ -245,6 +244,7 @@ pub struct Entrant<G: Game> {
     /// The name that the others see.
     pub name: Name,
     /// Whether this is a person, a bot or the server's AI.
+    #[serde(deserialize_with = "tolerant")]
     pub kind: PlayerKind,
     /// What the player chose for this match, such as a target in billiards.
     pub setup: G::Setup,

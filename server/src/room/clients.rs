@@ -5,6 +5,12 @@ use carom_shared::protocol::{Code, Hello, Refusal};
 
 /// Refuses a client that expects another game, or that would replay these rules wrongly.
 pub(crate) fn check_client<G: Game>(rules: &G::Rules, hello: &Hello) -> Result<(), Refusal> {
+    check_game::<G>(hello)?;
+    check_features(&G::needs(rules).features, &hello.features)
+}
+
+/// The part of that check which needs no rules.
+pub(super) fn check_game<G: Game>(hello: &Hello) -> Result<(), Refusal> {
     if hello.kind.as_ref().is_some_and(|kind| kind != G::KIND) {
         return Err(Refusal::new(Code::WRONG_GAME, format!("this room holds another game: {}", G::KIND)));
     }
@@ -17,7 +23,7 @@ pub(crate) fn check_client<G: Game>(rules: &G::Rules, hello: &Hello) -> Result<(
             ),
         ));
     }
-    check_features(&G::needs(rules).features, &hello.features)
+    Ok(())
 }
 
 pub(crate) fn check_features(needed: &[&str], listed: &[String]) -> Result<(), Refusal> {

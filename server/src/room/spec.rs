@@ -9,7 +9,7 @@ use carom_shared::room::{
 };
 use serde_json::Value;
 
-use super::clients::check_client;
+use super::clients::{check_client, check_game};
 use super::{Changes, Room, one, typed};
 use crate::secret::SecretHash;
 
@@ -58,6 +58,8 @@ impl RoomSpec {
         code: RoomCode,
         house: Option<&G::Rules>,
     ) -> Result<NewRoom<G>, Refusal> {
+        // First, since a client of another release may ask for rules that this one cannot read.
+        self.maker.iter().try_for_each(|hello| check_game::<G>(hello))?;
         let rules = G::furnish_rules(typed(self.rules.as_ref())?.unwrap_or_default(), house)?;
         self.maker.iter().try_for_each(|hello| check_client::<G>(&rules, hello))?;
         G::check_rules(&rules)?;

@@ -4,7 +4,7 @@ use carom_shared::protocol::{Code, Guest};
 use carom_shared::room::{Access, AiSeat, Level, Phase, Seating};
 use serde_json::json;
 
-use super::rig::{Rig, create, join, resume, token};
+use super::rig::{Rig, create, join, resume, token, with};
 use crate::room::{Reservation, RoomSpec};
 use crate::store::RoomFilter;
 
@@ -67,8 +67,14 @@ async fn a_name_that_the_server_does_not_know_is_refused_and_quoted() {
         json!({"rules": {"cloth": "odd"}}),
         json!({"ai": [{"seat": 1, "level": "odd"}]}),
     ] {
-        let hello = super::rig::with(create(0), more);
+        let hello = with(create(0), more);
         let refusal = rig.open(hello, Default::default()).await.unwrap_err();
         assert!(refusal.code == Code::MALFORMED && refusal.message.contains("`odd`"), "{refusal:?}");
     }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_client_with_other_physics_hears_that_before_its_rules_are_read() {
+    let hello = with(create(0), json!({"physics": 999, "rules": {"cloth": "later"}}));
+    assert_eq!(Rig::new().try_enter(hello).await.unwrap_err(), Code::PHYSICS_VERSION);
 }

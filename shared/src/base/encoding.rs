@@ -16,6 +16,8 @@ pub enum Encoding {
 
 /// Nesting this deep is refused. It is serde_json's fixed limit, and MessagePack is held to the same.
 const REFUSED_DEPTH: usize = 128;
+/// Room for a shot's event, so that encoding one allocates once.
+const USUAL_BYTES: usize = 512;
 /// An error may quote the input, so it is cut short.
 const MAX_ERROR_CHARS: usize = 300;
 
@@ -31,11 +33,13 @@ impl Encoding {
     /// Turns a message into bytes. Panics if serde cannot write the value, which is never so for a message of
     /// the protocol.
     pub fn encode<T: Serialize>(self, message: &T) -> Vec<u8> {
-        let bytes = match self {
-            Self::MessagePack => rmp_serde::to_vec_named(message).ok(),
-            Self::Json => serde_json::to_vec(message).ok(),
+        let mut bytes = Vec::with_capacity(USUAL_BYTES);
+        let is_written = match self {
+            Self::MessagePack => rmp_serde::encode::write_named(&mut bytes, message).is_ok(),
+            Self::Json => serde_json::to_writer(&mut bytes, message).is_ok(),
         };
-        bytes.expect("messages are plain data with text keys")
+        assert!(is_written, "messages are plain data with text keys");
+        bytes
     }
 
     /// Reads exactly one message. Fails if it is malformed, nested too deeply, or followed by more data.

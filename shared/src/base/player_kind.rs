@@ -5,7 +5,7 @@ use std::fmt;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::Name;
+use super::{Name, Tolerant};
 
 /// Who or what plays a seat.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -19,9 +19,13 @@ pub enum PlayerKind {
     /// The server's own AI, which needs no socket.
     Ai,
     /// A value from a later release, which this one does not know.
-    #[serde(other)]
+    #[serde(skip_deserializing)]
     #[schemars(skip)]
     Unknown,
+}
+
+impl Tolerant for PlayerKind {
+    const UNKNOWN: Self = Self::Unknown;
 }
 
 /// How well the server's AI plays.
@@ -39,9 +43,13 @@ pub enum Level {
     /// The strongest level. In billiards it tries to score with every shot.
     Max,
     /// A value from a later release, which this one does not know.
-    #[serde(other)]
+    #[serde(skip_deserializing)]
     #[schemars(skip)]
     Unknown,
+}
+
+impl Tolerant for Level {
+    const UNKNOWN: Self = Self::Unknown;
 }
 
 impl Level {

@@ -5,6 +5,8 @@ use std::fmt;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::Tolerant;
+
 /// The number of a seat in a room, counted from 0. In 2v2, seats 0 and 1 are side 0.
 pub type Seat = u8;
 
@@ -29,9 +31,13 @@ pub enum Seating {
     #[serde(rename = "2v2")]
     TwoVsTwo,
     /// A value from a later release, which this one does not know. It has no seats.
-    #[serde(other, rename = "unknown")]
+    #[serde(skip_deserializing, rename = "unknown")]
     #[schemars(skip)]
     Unknown,
+}
+
+impl Tolerant for Seating {
+    const UNKNOWN: Self = Self::Unknown;
 }
 
 impl Seating {

@@ -37,7 +37,7 @@ impl Terms {
     pub fn new(rules: &Rules, cue_ball: Ball, target: u32, opening: bool) -> Self {
         let game = rules.game;
         let (cushions_first, cushions, opponent_foul) = match game {
-            Discipline::FourBall | Discipline::Unknown => {
+            Discipline::FourBall => {
                 (rules.garak, rules.required_cushions, rules.opponent_foul && target > BEGINNER_TARGET)
             }
             Discipline::ThreeCushion => (0, THREE_CUSHIONS, false),

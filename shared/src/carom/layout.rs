@@ -4,7 +4,6 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Ball, Table};
-use crate::base::known;
 
 /// Balls at rest on a table, all on the cloth and none inside another.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -60,7 +59,6 @@ impl Layout {
 
 #[derive(Deserialize, JsonSchema)]
 struct UncheckedLayout {
-    #[serde(deserialize_with = "known")]
     table: Table,
     balls_mm: Places,
 }

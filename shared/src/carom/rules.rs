@@ -8,7 +8,6 @@ use serde::{Deserialize, Serialize};
 
 use super::physics::Model;
 use super::{Ball, Layout, Table};
-use crate::base::known;
 
 /// Which game of billiards is played.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -21,10 +20,6 @@ pub enum Discipline {
     /// Three-cushion (3구), in which the cue ball must hit both other balls, with three cushions before the
     /// second.
     ThreeCushion,
-    /// A value from a later release. [`Rules`] that have it fail to decode, and it is scored as the default.
-    #[serde(other)]
-    #[schemars(skip)]
-    Unknown,
 }
 
 /// White starts this far to the right of the head spot, on either table.
@@ -34,7 +29,7 @@ impl Discipline {
     /// Gives the points that one scoring shot earns: 10 in four-ball, and 1 in three-cushion.
     pub fn points_per_score(self) -> u32 {
         match self {
-            Self::FourBall | Self::Unknown => 10,
+            Self::FourBall => 10,
             Self::ThreeCushion => 1,
         }
     }
@@ -54,7 +49,7 @@ impl Discipline {
     /// Gives the two balls that this cue ball must touch in order to score.
     pub fn object_balls(self, cue_ball: Ball) -> [Ball; 2] {
         match self {
-            Self::FourBall | Self::Unknown => [Ball::Red1, Ball::Red2],
+            Self::FourBall => [Ball::Red1, Ball::Red2],
             Self::ThreeCushion => [Ball::Red1, cue_ball.other_cue_ball()],
         }
     }
@@ -62,7 +57,7 @@ impl Discipline {
     /// Gives the far red, which the opening shot must touch first.
     pub fn opening_ball(self) -> Ball {
         match self {
-            Self::FourBall | Self::Unknown => Ball::Red2,
+            Self::FourBall => Ball::Red2,
             Self::ThreeCushion => Ball::Red1,
         }
     }
@@ -73,7 +68,7 @@ impl Discipline {
         let spot = |fraction: f64| [fraction * length_mm, width_mm / 2.0];
         let white = (Ball::White, [length_mm / 4.0, width_mm / 2.0 - OPENING_OFFSET_MM]);
         let others: &[_] = match self {
-            Self::FourBall | Self::Unknown => {
+            Self::FourBall => {
                 &[(Ball::Yellow, spot(0.875)), (Ball::Red1, spot(0.25)), (Ball::Red2, spot(0.75))]
             }
             Self::ThreeCushion => &[(Ball::Yellow, spot(0.25)), (Ball::Red1, spot(0.75))],
@@ -96,17 +91,13 @@ pub enum Cloth {
     /// The cloth of an ordinary billiard hall, which physics version 1 plays.
     #[default]
     Hall,
-    /// A value from a later release. [`Rules`] that have it fail to decode, and it is played as the default.
-    #[serde(other)]
-    #[schemars(skip)]
-    Unknown,
 }
 
 impl Cloth {
     /// Gives the physics that plays shots on this cloth.
     pub fn model(self) -> Model {
         match self {
-            Self::Hall | Self::Unknown => Model::V1,
+            Self::Hall => Model::V1,
         }
     }
 
@@ -122,14 +113,12 @@ impl Cloth {
 #[non_exhaustive]
 pub struct Rules {
     /// Whether the room plays four-ball or three-cushion.
-    #[serde(deserialize_with = "known")]
     pub game: Discipline,
     /// The table, which sets the size of the cloth and of the balls.
-    #[serde(deserialize_with = "known")]
     pub table: Table,
     /// The cloth, which chooses the physics. Messages leave it out at its default, which the first release
     /// assumes.
-    #[serde(deserialize_with = "known", skip_serializing_if = "Cloth::is_default")]
+    #[serde(skip_serializing_if = "Cloth::is_default")]
     pub cloth: Cloth,
     /// In four-ball, how many cushions the cue ball must touch before the second red, from 0 to 3.
     pub required_cushions: u8,

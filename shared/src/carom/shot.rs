@@ -3,8 +3,6 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::base::known;
-
 /// A legal shot in the protocol's integer steps, so that it is the same on every machine.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(try_from = "ShotInSteps", into = "ShotInSteps")]
@@ -28,10 +26,6 @@ pub enum Stroke {
     Punch,
     /// A long, smooth stroke (밀어치기) that gives more follow, and less draw and speed.
     Push,
-    /// A value from a later release. A shot that has it fails to decode, and it is played as the default.
-    #[serde(other)]
-    #[schemars(skip)]
-    Unknown,
 }
 
 const FULL_TURN_MDEG: i64 = 360_000;
@@ -119,7 +113,7 @@ struct ShotInSteps {
     #[serde(default)]
     top_pct: i64,
     /// How the cue is delivered. The default is `normal`.
-    #[serde(default, deserialize_with = "known")]
+    #[serde(default)]
     stroke: Stroke,
 }
 
@@ -165,7 +159,7 @@ pub struct ShotInUnits {
     #[serde(default)]
     pub top: f64,
     /// How the cue is delivered. The default is `normal`.
-    #[serde(default, deserialize_with = "known")]
+    #[serde(default)]
     pub stroke: Stroke,
 }
 

@@ -13,18 +13,13 @@ pub enum Table {
     Medium,
     /// The world federation's table, 2840 by 1420 mm, with balls of 61.5 mm.
     Match,
-    /// A value from a later release. Rules and layouts that have it fail to decode, and it has the default's
-    /// size.
-    #[serde(other)]
-    #[schemars(skip)]
-    Unknown,
 }
 
 impl Table {
     /// Gives the length and the width of the cloth between the cushions, in millimetres.
     pub const fn size_mm(self) -> [f64; 2] {
         match self {
-            Self::Medium | Self::Unknown => [2540.0, 1270.0],
+            Self::Medium => [2540.0, 1270.0],
             Self::Match => [2840.0, 1420.0],
         }
     }
@@ -32,7 +27,7 @@ impl Table {
     /// Gives the radius of the balls that are used on this table, in millimetres.
     pub const fn ball_radius_mm(self) -> f64 {
         match self {
-            Self::Medium | Self::Unknown => 32.75,
+            Self::Medium => 32.75,
             Self::Match => 30.75,
         }
     }

@@ -5,6 +5,8 @@ use std::fmt;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::base::{Tolerant, tolerant_option};
+
 /// Whether a shot scored, and if it did not, why.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
@@ -12,10 +14,10 @@ pub struct Verdict {
     /// Whether the shot scored, so that the side's inning goes on.
     pub scored: bool,
     /// Which foul was made, if the reason is `foul`.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(default, skip_serializing_if = "Option::is_none", deserialize_with = "tolerant_option")]
     pub foul: Option<Foul>,
     /// Why the shot failed. Every failure has a reason, and a score has none.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(default, skip_serializing_if = "Option::is_none", deserialize_with = "tolerant_option")]
     pub reason: Option<Reason>,
     /// The cushions that were made and needed, if too few cushions are the reason.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -44,9 +46,13 @@ pub enum Foul {
     /// The cue ball touched the other cue ball, when the rules forbid that.
     OpponentBall,
     /// A value from a later release, which this one does not know.
-    #[serde(other)]
+    #[serde(skip_deserializing)]
     #[schemars(skip)]
     Unknown,
+}
+
+impl Tolerant for Foul {
+    const UNKNOWN: Self = Self::Unknown;
 }
 
 /// Why a shot did not score.
@@ -67,9 +73,13 @@ pub enum Reason {
     /// Both object balls were touched, but with too few cushions before the first.
     TooFewCushionsFirst,
     /// A value from a later release, which this one does not know.
-    #[serde(other)]
+    #[serde(skip_deserializing)]
     #[schemars(skip)]
     Unknown,
+}
+
+impl Tolerant for Reason {
+    const UNKNOWN: Self = Self::Unknown;
 }
 
 /// How far a shot fell short of the cushions that it needed before an object ball.

@@ -8,7 +8,6 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::base::known;
 use crate::carom;
 use crate::game::Game;
 use crate::room::{AiSeat, Name, RoomCode, Seat, Seating, Token};
@@ -102,7 +101,7 @@ pub struct Create {
     /// A new secret, made by the client, that finds this room again and holds the seat of `player`.
     pub token: Token,
     /// How many seats the room has, and how they form sides. The default is `2`.
-    #[serde(default, deserialize_with = "known")]
+    #[serde(default)]
     pub seating: Seating,
     /// Whether the room is listed for anyone to join or watch.
     #[serde(default)]
@@ -130,7 +129,7 @@ pub struct Quick {
     /// A new secret, made by the client, that will hold the seat.
     pub token: Token,
     /// The size of the match, which must be `2` (the default) or `2v2`.
-    #[serde(default, deserialize_with = "known")]
+    #[serde(default)]
     pub seating: Seating,
     /// The rules that the player would like. Only the choice of game is read, and the rest are fixed.
     pub rules: Option<Value>,

@@ -4,6 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::base::tolerant;
 use crate::game::{Game, Outcome};
 use crate::room::{Charter, Name, Phase, Play, PlayerId, PlayerKind, RecordId, RoomState, Seat, Seating};
 
@@ -32,6 +33,7 @@ pub struct RoomSummary {
     #[serde(flatten)]
     pub charter: Charter,
     /// Whether a match is still to start, in play or over.
+    #[serde(deserialize_with = "tolerant")]
     pub phase: Phase,
     /// The room's options, in the form that its game defines.
     pub rules: Value,
@@ -57,6 +59,7 @@ pub struct MatchSummary {
     /// The game that was played, such as `carom`.
     pub kind: String,
     /// How many seats the match had, and how they formed sides.
+    #[serde(deserialize_with = "tolerant")]
     pub seating: Seating,
     /// The options that it was played under, in the form that its game defines.
     pub rules: Value,
@@ -96,6 +99,7 @@ pub struct SeatSummary {
     /// The name that the others see.
     pub name: Name,
     /// Whether this is a person, a bot or the server's AI.
+    #[serde(deserialize_with = "tolerant")]
     pub kind: PlayerKind,
     /// The seat that the player holds, counted from 0.
     pub seat: Seat,

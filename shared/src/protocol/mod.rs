@@ -8,7 +8,7 @@ pub use hello::{Create, Entry, FEATURES, Guest, Hello, Password, Quick, VERSION}
 pub use listing::{MatchSummary, Page, RoomSummary, SeatSummary};
 pub use message::{ClientMessage, ServerMessage, Welcome};
 
-pub use crate::base::{Code, DecodeError, Encoding, Known, Refusal};
+pub use crate::base::{Code, DecodeError, Encoding, Refusal};
 
 /// Where a server takes WebSocket connections.
 pub const SOCKET_PATH: &str = "/ws";

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::base::{RoomCode, Seating};
+use crate::base::{RoomCode, Seating, Tolerant, tolerant};
 
 /// What is fixed when a room is made.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -14,8 +14,10 @@ pub struct Charter {
     /// The game that the room holds: `carom`, `building` or `arena`.
     pub kind: String,
     /// How many seats the room has, and how they form sides.
+    #[serde(deserialize_with = "tolerant")]
     pub seating: Seating,
     /// How people find the room and get a seat in it.
+    #[serde(deserialize_with = "tolerant")]
     pub access: Access,
 }
 
@@ -47,9 +49,13 @@ pub enum Access {
     /// Quick match fills the room, and it is listed for watching. It has no host, and waits for nobody.
     Quick,
     /// A value from a later release, which this one does not know.
-    #[serde(other)]
+    #[serde(skip_deserializing)]
     #[schemars(skip)]
     Unknown,
+}
+
+impl Tolerant for Access {
+    const UNKNOWN: Self = Self::Unknown;
 }
 
 /// Everything that differs between the sorts of room. Code asks this, and never which [`Access`] a room has.

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::base::{Level, PlayerId, Seat, known};
+use crate::base::{Level, PlayerId, Seat};
 use crate::game::Game;
 
 /// A player's request, which has either a `room` part or a `game` part.
@@ -69,7 +69,7 @@ pub struct AiSeat<Setup> {
     /// The seat that the AI takes, counted from 0.
     pub seat: Seat,
     /// How well the AI plays. The default is `normal`.
-    #[serde(default, deserialize_with = "known")]
+    #[serde(default)]
     pub level: Level,
     /// The AI's own choices, such as a target in billiards. Without them it has the game's defaults.
     pub setup: Option<Setup>,

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Charter, Player};
-use crate::base::{Level, PlayerId, Seat};
+use crate::base::{Level, PlayerId, Seat, tolerant};
 use crate::game::{Game, Lineup, Outcome};
 
 /// One numbered change to a room, which has either a `room` part or a `game` part.
@@ -134,6 +134,7 @@ pub enum RoomEvent<G: Game> {
         /// The id of the player who is away.
         player: PlayerId,
         /// How well the AI plays in their place.
+        #[serde(deserialize_with = "tolerant")]
         level: Level,
     },
     /// The server's operator muted a player, or lifted that.

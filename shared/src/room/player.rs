@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::base::{Level, Name, PlayerId, PlayerKind, Seat};
+use crate::base::{Level, Name, PlayerId, PlayerKind, Seat, tolerant, tolerant_option};
 use crate::game::Game;
 
 /// The grace period: how many milliseconds a seat is kept for a player who is away.
@@ -19,6 +19,7 @@ pub struct Player<G: Game> {
     /// The name that the others see.
     pub name: Name,
     /// Whether this is a person, a bot or the server's AI.
+    #[serde(deserialize_with = "tolerant")]
     pub kind: PlayerKind,
     /// The seat that the player holds, counted from 0.
     pub seat: Seat,
@@ -28,6 +29,7 @@ pub struct Player<G: Game> {
     pub ready: bool,
     /// The level at which the server plays this seat. The AI always has one, and so does an absent player if
     /// the host let the AI stand in.
+    #[serde(default, deserialize_with = "tolerant_option")]
     pub ai_level: Option<Level>,
     /// If the player is away, the room time in milliseconds at which their grace period began.
     pub away_since_ms: Option<u64>,

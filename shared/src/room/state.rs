@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Change, Charter, Event, Player, RoomEvent};
-use crate::base::{PlayerId, PlayerKind, Seat};
+use crate::base::{PlayerId, PlayerKind, Seat, Tolerant, tolerant};
 use crate::game::{Check, Game, Lineup, Notice, Outcome};
 
 /// A whole room as it stands after some event, which is also the snapshot that a client gets. The server and
@@ -22,6 +22,7 @@ pub struct RoomState<G: Game> {
     /// The time of that event, in milliseconds on the room's own clock.
     pub at_ms: u64,
     /// Whether a match is still to start, in play or over.
+    #[serde(deserialize_with = "tolerant")]
     pub phase: Phase,
     /// Everyone who holds a seat, in seat order. Free seats have no entry.
     pub players: Vec<Player<G>>,
@@ -45,9 +46,13 @@ pub enum Phase {
     /// The match is over, and nobody has asked for another yet.
     Finished,
     /// A value from a later release, which this one does not know.
-    #[serde(other)]
+    #[serde(skip_deserializing)]
     #[schemars(skip)]
     Unknown,
+}
+
+impl Tolerant for Phase {
+    const UNKNOWN: Self = Self::Unknown;
 }
 
 /// One match in a room.

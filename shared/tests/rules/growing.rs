@@ -5,13 +5,13 @@ use std::fmt::Debug;
 use carom_lab::Case;
 use carom_shared::carom::physics::{self, Model};
 use carom_shared::carom::{
-    Ball, Cloth, Discipline, Foul, Judge, Layout, Match, MatchCommand, MatchEvent, Reason, Rules, Setup,
-    Shot, ShotInUnits, Stroke, Table, Terms, Verdict,
+    Ball, Foul, Judge, Layout, Match, MatchCommand, MatchEvent, Reason, Rules, Setup, Shot, ShotInUnits,
+    Stroke, Terms, Verdict,
 };
 use carom_shared::game::{Actor, Game, Moment};
 use carom_shared::local;
-use carom_shared::protocol::{Code, Encoding, Known, Page, RoomSummary};
-use carom_shared::room::{Access, Level, Phase, PlayerKind, Seating};
+use carom_shared::protocol::{Code, Encoding, Page, RoomSummary};
+use carom_shared::room::{Access, Charter, Level, Phase, Player, PlayerKind, RoomCode, RoomState, Seating};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
@@ -26,31 +26,28 @@ fn solo(rules: Rules) -> Match {
 }
 
 #[test]
-fn an_enum_takes_a_later_name_unless_it_must_be_known() {
-    fn tolerates<T: DeserializeOwned + PartialEq + Debug>(unknown: T) {
-        assert!(
-            decode::<T>(json!("later")).iter().all(|value| value.as_ref() == Ok(&unknown)),
-            "{unknown:?}"
-        );
-        for name in ["later", "unknown"] {
-            for error in decode::<Known<T>>(json!(name)).map(Result::unwrap_err) {
-                let (quoted, expected) = error.split_once("expected").unwrap();
-                assert!(quoted.contains(&format!("`{name}`")) && !expected.contains("unknown"), "{error}");
-            }
-        }
+fn a_later_name_is_taken_wherever_it_is_only_shown() {
+    let player = Player::<Match>::new(0, "Mina".parse().unwrap(), PlayerKind::Ai, 0, Setup::new(30));
+    let charter = Charter::new(RoomCode::from_bits(0), "carom", Seating::One, Access::Public);
+    let mut snapshot = json!(RoomState::<Match>::new(charter, Rules::default()));
+    snapshot["players"] = json!([player]);
+    for field in ["/charter/access", "/charter/seating", "/phase", "/players/0/kind", "/players/0/ai_level"] {
+        *snapshot.pointer_mut(field).unwrap() = json!("later");
     }
-    tolerates(Access::Unknown);
-    tolerates(Cloth::Unknown);
-    tolerates(Discipline::Unknown);
-    tolerates(Foul::Unknown);
-    tolerates(Level::Unknown);
-    tolerates(Phase::Unknown);
-    tolerates(PlayerKind::Unknown);
-    tolerates(Reason::Unknown);
-    tolerates(Seating::Unknown);
-    tolerates(Stroke::Unknown);
-    tolerates(Table::Unknown);
-    assert_eq!(decode(json!("2v2")), [Ok(Known(Seating::TwoVsTwo)), Ok(Known(Seating::TwoVsTwo))]);
+    for state in decode::<RoomState<Match>>(snapshot).map(Result::unwrap) {
+        let (charter, player) = (&state.charter, &state.players[0]);
+        assert_eq!(
+            (charter.access, charter.seating, state.phase),
+            (Access::Unknown, Seating::Unknown, Phase::Unknown)
+        );
+        assert_eq!((player.kind, player.ai_level), (PlayerKind::Unknown, Some(Level::Unknown)));
+        assert_eq!(decode(json!(state)), [Ok(state.clone()), Ok(state)]);
+    }
+    for verdict in
+        decode::<Verdict>(json!({"scored": false, "reason": "later", "foul": "later"})).map(Result::unwrap)
+    {
+        assert_eq!((verdict.reason, verdict.foul), (Some(Reason::Unknown), Some(Foul::Unknown)));
+    }
 }
 
 #[test]
@@ -69,13 +66,16 @@ fn one_room_from_a_later_release_does_not_spoil_the_lobby() {
 }
 
 #[test]
-fn what_must_be_replayed_never_holds_an_unknown_name() {
+fn input_and_what_must_be_replayed_never_hold_an_unknown_name() {
     fn refuses<T: DeserializeOwned + Debug>(message: Value) {
         assert!(decode::<T>(message).map(Result::unwrap_err).iter().all(|error| error.contains("`later`")));
     }
     for option in ["game", "table", "cloth"] {
         refuses::<Rules>(json!({option: "later"}));
     }
+    refuses::<Level>(json!("later"));
+    refuses::<Seating>(json!("later"));
+    assert!(decode::<Level>(json!("unknown")).iter().all(Result::is_err));
     refuses::<Layout>(json!({"table": "later", "balls_mm": {}}));
     refuses::<Shot>(json!({"aim_mdeg": 0, "power_permille": 10, "stroke": "later"}));
     refuses::<ShotInUnits>(json!({"aim_deg": 0, "stroke": "later"}));

@@ -30,6 +30,8 @@ async fn a_bot_builds_beside_the_ai() {
     let played = server.carom("bot --game building --room").arg(room).run().await.succeeded();
     assert!(played.stdout.contains("removed (seat 1)") && played.stdout.ends_with("0 mismatches.\n"));
     server.carom("create --game building --garak 1").run().await.failed(1, "do not apply to building");
+    server.carom("create --game biulding").run().await.failed(2, "possible values");
+    server.carom("create --ai 1:hrad").run().await.failed(2, "a level is");
     server.carom("bots --game building --targets 30").run().await.failed(1, "give --seats");
 }
 

@@ -3,7 +3,9 @@
 use carom_shared::carom::physics::Contact;
 use carom_shared::carom::{Discipline, Rules, Table, Verdict};
 use carom_shared::protocol::{Code, MatchSummary, Page, RoomSummary};
-use carom_shared::room::{GRACE_MS, Level, MAX_CHAT_CHARS, MAX_NAME_CHARS, Seating};
+use carom_shared::room::{
+    Access, Charter, GRACE_MS, Level, MAX_CHAT_CHARS, MAX_NAME_CHARS, RoomCode, Seating,
+};
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -74,6 +76,10 @@ pub fn constants() -> serde_json::Value {
             (0..seating.side_count()).map(|side| seating.seats_of(side).collect()).collect();
         (seating.to_string(), serde_json::json!(sides))
     };
+    let policy = |access: Access| {
+        let policy = Charter::new(RoomCode::from_bits(0), "", Seating::Two, access).policy();
+        serde_json::json!({ "stops_clock_for_absence": policy.stops_clock_for_absence, "is_matchmade": policy.is_matchmade })
+    };
     let in_korean = |code: &Code| (code.to_string(), code.in_korean().into());
     let ai_name = |level: &Level| (level.to_string(), level.ai_name().as_str().into());
     serde_json::json!({
@@ -86,6 +92,7 @@ pub fn constants() -> serde_json::Value {
         "MAX_CHAT_CHARS": MAX_CHAT_CHARS,
         "REFUSALS_KO": Code::ALL.iter().map(in_korean).collect::<serde_json::Map<_, _>>(),
         "AI_NAMES": Level::ALL.iter().map(ai_name).collect::<serde_json::Map<_, _>>(),
+        "POLICIES": { "private": policy(Access::Private), "public": policy(Access::Public), "quick": policy(Access::Quick) },
         "SIDES": Seating::ALL.iter().map(sides).collect::<serde_json::Map<_, _>>(),
         "TABLES": { "medium": table(Table::Medium), "match": table(Table::Match) },
         "DISCIPLINES": { "four-ball": game(Discipline::FourBall), "three-cushion": game(Discipline::ThreeCushion) },

@@ -23,7 +23,7 @@ export function describeSetup(rules: Partial<Rules>, { weapon, charm }: Setup): 
 export function Gear({ rules, setup, onChange }: Props): VNode {
   const { characters = [], weapons = [], charms = [] } = rules.sheets ?? {};
   const [hitMs, cycleMs] = attackMs(rules, setup) ?? [];
-  const isUsable = (weapon: number): boolean => attackMs(rules, { ...setup, weapon }) !== undefined;
+  const isUsable = (weapon: number): boolean => attackMs(rules, { ...setup, weapon }) !== null;
   const unusable = [...weapons.keys()].filter((weapon) => !isUsable(weapon));
   return (
     <div class="arena-gear">

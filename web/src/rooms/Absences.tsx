@@ -6,12 +6,13 @@ import { t } from "../text/index.ts";
 import { Button } from "../ui/fields.tsx";
 import { useTicks } from "../ui/hooks.ts";
 import type { RoomSession } from "./game.ts";
+import { policyOf } from "./policy.ts";
 
 export function Absences({ session }: { session: RoomSession }): VNode | null {
   const { players, host, play, charter } = session.room.value;
   const absent = players.filter((player) => player.away_since_ms !== null && player.ai_level === null);
   useTicks(absent.length > 0 ? 500 : undefined);
-  if (absent.length === 0 || !(play?.held || charter.access === "quick")) return null;
+  if (absent.length === 0 || !(play?.held || !policyOf(charter).stops_clock_for_absence)) return null;
   const choices = session.game.hasAi ? (["wait", "ai", "forfeit"] as const) : (["wait", "forfeit"] as const);
   return (
     <div class="absences">

@@ -9,6 +9,7 @@ import { Chat } from "./Chat.tsx";
 import type { RoomSession } from "./game.ts";
 import { NameField } from "./NameField.tsx";
 import { gameTitle } from "./names.ts";
+import { policyOf } from "./policy.ts";
 import { RoomActions } from "./RoomActions.tsx";
 import { type SeatingProps, SeatRow } from "./SeatRow.tsx";
 
@@ -56,7 +57,7 @@ export function WaitingRoom({ session, onJoin, isJoining }: SeatingProps): VNode
           </Button>
         )}
         <p class="dim centred" aria-live="polite">
-          {charter.access === "quick" && freeCount > 0 ? t().searching(freeCount) : waitsFor}
+          {policyOf(charter).is_matchmade && freeCount > 0 ? t().searching(freeCount) : waitsFor}
         </p>
         <div class="row">
           <RoomActions session={session} />

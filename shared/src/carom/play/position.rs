@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::base::{Seat, Seating, known};
+use crate::base::{Seat, Seating};
 use crate::carom::{Ball, Layout, Rules, Side, Verdict};
 use crate::game::Outcome;
 
@@ -18,7 +18,6 @@ const FORFEITING_PASSES: u8 = 3;
 #[non_exhaustive]
 pub struct Position {
     /// How many seats the match has, and how they form sides.
-    #[serde(deserialize_with = "known")]
     pub seating: Seating,
     /// Where the balls lie for the next shot.
     pub layout: Layout,

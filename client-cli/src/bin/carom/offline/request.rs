@@ -4,7 +4,7 @@ use carom_shared::carom::{
     Ball, Discipline, Layout, LayoutError, Places, Rules, RulesError, Shot, ShotError, ShotInUnits, Table,
     Terms,
 };
-use carom_shared::protocol::{DecodeError, Encoding, Known};
+use carom_shared::protocol::{DecodeError, Encoding};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
@@ -23,8 +23,8 @@ pub(super) struct Request {
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Unchecked {
-    game: Option<Known<Discipline>>,
-    table: Option<Known<Table>>,
+    game: Option<Discipline>,
+    table: Option<Table>,
     cue_ball: Option<Ball>,
     target: Option<Whole>,
     required_cushions: Option<Whole>,
@@ -78,8 +78,8 @@ impl Request {
             return Err(RequestError::NoObject);
         }
         let request: Unchecked = Encoding::Json.decode(line)?;
-        let mut rules = Rules::of(request.game.map(|game| game.0).unwrap_or_default());
-        let (game, table) = (rules.game, request.table.map(|table| table.0).unwrap_or_default());
+        let mut rules = Rules::of(request.game.unwrap_or_default());
+        let (game, table) = (rules.game, request.table.unwrap_or_default());
         let target = request.target.map_or(game.default_target(), |target| target.0);
         if game == Discipline::FourBall {
             rules.required_cushions =

@@ -9,7 +9,7 @@ use crate::carom::{Shot, Stroke};
 
 pub(super) fn strike(at_mm: Vector, shot: Shot) -> Motion {
     let (speed, follow, draw) = match shot.stroke() {
-        Stroke::Normal | Stroke::Unknown => (1.0, 1.0, 1.0),
+        Stroke::Normal => (1.0, 1.0, 1.0),
         Stroke::Punch => (1.05, 0.85, 1.22),
         Stroke::Push => (0.96, 1.18, 0.85),
     };

@@ -10,7 +10,6 @@ use carom_shared::Dice;
 use carom_shared::carom::{Match, MatchEvent, Rules, Setup, Side};
 use carom_shared::game::{Actor, Game, Moment};
 use carom_shared::local;
-use carom_shared::protocol::Known;
 use carom_shared::record::Header;
 use carom_shared::room::{
     Change, Event, Level, MAX_NAME_CHARS, Name, PlayerKind, RecordId, RoomEvent, Seating,
@@ -47,7 +46,7 @@ impl FromStr for Contender {
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         match serde_json::from_value(text.to_lowercase().into()) {
-            Ok(Known(level)) => Ok(Self::Level(level)),
+            Ok(level) => Ok(Self::Level(level)),
             Err(_) if text.trim().is_empty() => Err("give easy, normal, hard, max or an engine's command"),
             Err(_) => Ok(Self::Engine(text.to_owned())),
         }
