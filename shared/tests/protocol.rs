@@ -155,3 +155,15 @@ fn secrets_stay_out_of_debug_output() {
     );
     assert_eq!(String::from(token.parse::<Token>().unwrap()), token);
 }
+
+#[test]
+fn any_byte_after_a_message_is_refused() {
+    let ping = Encoding::MessagePack.encode(&ClientMessage::<Match>::Ping);
+    assert_eq!(Encoding::MessagePack.decode(&ping), Ok(ClientMessage::<Match>::Ping));
+    for byte in 0..=u8::MAX {
+        for more in [&[byte][..], &[byte, 0], &[byte, 1], &[byte, 0, 0, 0, 1]] {
+            let decoded = Encoding::MessagePack.decode::<ClientMessage<Match>>(&[&ping, more].concat());
+            assert!(decoded.unwrap_err().to_string().contains("bytes follow"), "{more:?}");
+        }
+    }
+}

@@ -1,7 +1,7 @@
 //! The two forms of the same messages.
 
-use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 
 /// How messages are written on a socket. The messages themselves are the same either way.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -43,17 +43,18 @@ impl Encoding {
     }
 
     /// Reads exactly one message. Fails if it is malformed, nested too deeply, or followed by more data.
-    pub fn decode<T: DeserializeOwned>(self, mut bytes: &[u8]) -> Result<T, DecodeError> {
+    pub fn decode<T: DeserializeOwned>(self, bytes: &[u8]) -> Result<T, DecodeError> {
         match self {
             Self::Json => serde_json::from_slice(bytes).map_err(DecodeError::new),
             Self::MessagePack => {
-                let mut decoder = rmp_serde::Deserializer::new(&mut bytes);
+                let mut decoder = rmp_serde::Deserializer::from_read_ref(bytes);
                 decoder.set_max_depth(REFUSED_DEPTH);
                 let message = T::deserialize(&mut decoder).map_err(DecodeError::new)?;
-                if bytes.is_empty() {
-                    Ok(message)
-                } else {
-                    Err(DecodeError::new("bytes follow the end of the message"))
+                // This decoder borrows its strings but does not say where it is. Only at the very end does
+                // it fail to read a further value's first byte.
+                match <()>::deserialize(&mut decoder) {
+                    Err(rmp_serde::decode::Error::InvalidMarkerRead(_)) => Ok(message),
+                    _ => Err(DecodeError::new("bytes follow the end of the message")),
                 }
             }
         }

@@ -44,7 +44,8 @@ fn blueprints() {
 /// A sheet counts as decoded if a server would start on it, and then a fight must be playable.
 #[test]
 fn sheets() {
-    let folder = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../shared/src/arena/samples")).unwrap();
+    let folder =
+        std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../shared/src/arena/samples")).unwrap();
     let paths = folder.map(|file| file.unwrap().path());
     let mut samples: Vec<(PathBuf, String)> =
         paths.map(|path| (path.clone(), std::fs::read_to_string(path).unwrap())).collect();

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use anyhow::{bail, ensure};
 use rusqlite::Connection;
+use rusqlite::config::DbConfig;
 use rusqlite_migration::{M, Migrations};
 
 use crate::clock::now_unix_s;
@@ -37,6 +38,8 @@ pub(in crate::store) fn open(path: &Path) -> anyhow::Result<Opened> {
 
     writer.busy_timeout(BUSY_TIME)?;
     writer.set_prepared_statement_cache_capacity(32);
+    // Otherwise SQLite compiles some statements again for each new value, which every shot would pay for.
+    writer.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_QPSG, true)?;
     let journal: String = writer.pragma_update_and_check(None, "journal_mode", "wal", |row| row.get(0))?;
     ensure!(journal == "wal", "its file system does not allow write-ahead logging");
     // A commit is on the disk, not just in the system's cache, before it is announced.
