@@ -13,7 +13,7 @@ from pathlib import Path
 
 Module = tuple[str, ...]
 
-CRATES = ["bench/lab/src", "client/src", "client-cli/src/bin/carom", "server/src", "shared/src"]
+CRATES = ["bench/lab/src", "client/src", "client-cli/src/bin/carom", "python/src", "server/src", "shared/src"]
 NOT_CODE = re.compile(
     r"""//[^\n]*|r(#+)".*?"\1|'(?:\\.|[^\\'])'|"(?:\\.|[^\\"])*"|#\[cfg\(test\)\]\s*mod \w+ \{.*""", re.S
 )

@@ -24,7 +24,11 @@ fn every_command_has_help_with_an_example_and_completes() {
 
 #[test]
 fn a_closed_pipe_is_no_failure() {
-    for args in [&["--help"][..], &["completions", "zsh"], &["series", "max", "max", "--matches", "1"]] {
+    for args in [
+        &["--help"][..],
+        &["completions", "zsh"],
+        &["series", "max", "max", "--matches", "1", "--no-cue-error"],
+    ] {
         let (_, writer) = std::io::pipe().unwrap();
         let output = Command::new(env!("CARGO_BIN_EXE_carom")).args(args).stdout(writer).output().unwrap();
         assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");

@@ -95,6 +95,16 @@ impl<G: Game, B: Bot<G>> Runner<G, B> {
         self.client
     }
 
+    /// The bot is None while it thinks.
+    pub(crate) fn into_parts(self) -> (Client<G>, Option<B>) {
+        (self.client, self.bot)
+    }
+
+    /// It does not get ready for the next match by itself.
+    pub(crate) fn leave_readiness_alone(&mut self) {
+        self.has_said_ready = true;
+    }
+
     /// Gets ready, thinks and plays until there is an update. Gives `None` when a match has ended; a
     /// further call asks for a rematch. Cancel-safe.
     pub async fn next(&mut self) -> Result<Option<Update<G>>, Error> {

@@ -1,5 +1,6 @@
 //! A client for the Carom server. It keeps a copy of the room, checks every event against its own
-//! replay, and returns to its seat when the connection drops. [`Club`] has the server's members.
+//! replay, and returns to its seat when the connection drops. [`Club`] has the server's members and
+//! tournaments, and [`Robot`] finds a bot its matches.
 //!
 //! ```no_run
 //! use carom_client::shared::carom::Match;
@@ -27,15 +28,19 @@ mod club;
 mod error;
 mod link;
 mod random;
+mod robot;
 mod server;
 mod text;
+#[doc(hidden)]
+pub mod tools;
 
 pub use bot::{Ai, Bot, Runner};
 pub use carom_shared as shared;
 pub use client::{Client, Update};
 pub use club::{Club, Mark, Ranking, RankingBy};
 pub use error::Error;
-pub use link::{AccountLink, LinkError, PairLink, RecordLink, RoomLink};
+pub use link::{AccountLink, LinkError, PairLink, RecordLink, RoomLink, TournamentLink};
 pub use random::new_token;
+pub use robot::{Crew, Robot, Stopper};
 pub use server::{AddressError, Server};
 pub use text::printable;

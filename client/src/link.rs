@@ -5,7 +5,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use carom_shared::carom::Rules;
-use carom_shared::club::Key;
+use carom_shared::club::{Key, TournamentId};
 use carom_shared::room::{IdError, RecordId, RoomCode, Token};
 use serde_json::json;
 
@@ -52,6 +52,27 @@ impl FromStr for RecordLink {
         let Parts { server, id, .. } =
             Parts::of(text, &["/api/matches/", "/m/"]).ok_or(LinkError::NoRecord)?;
         Ok(Self { id: id.parse()?, server: server.map(str::parse).transpose()? })
+    }
+}
+
+/// Parsed from a tournament's id, or from its link: `http://host:8080/t/7GQ2M4XD`. It is as forgiving as
+/// [`RoomLink`].
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct TournamentLink {
+    /// Which tournament.
+    pub id: TournamentId,
+    /// None for a bare id.
+    pub server: Option<Server>,
+}
+
+impl FromStr for TournamentLink {
+    type Err = LinkError;
+
+    fn from_str(text: &str) -> Result<Self, LinkError> {
+        let Parts { server, id, .. } = Parts::of(text, &["/t/"]).ok_or(LinkError::NoTournament)?;
+        let id = id.parse().map_err(|_| LinkError::NoTournament)?;
+        Ok(Self { id, server: server.map(str::parse).transpose()? })
     }
 }
 
@@ -195,6 +216,9 @@ pub enum LinkError {
         "that is not a whole partner's link, which looks like http://host:8080/pair#game=...&pair=SECRET"
     )]
     NoPair,
+    /// It is neither a tournament's id nor its link.
+    #[error("a tournament's id looks like 7GQ2M4XD, and its link like http://host:8080/t/7GQ2M4XD")]
+    NoTournament,
 }
 
 #[cfg(test)]
@@ -233,6 +257,11 @@ mod tests {
                     format!("{} {}", link.server.unwrap(), link.id),
                     format!("http://club/m {record}")
                 );
+            }
+            for page in ["", "/tv"] {
+                let link: TournamentLink =
+                    pasted(&format!("http://club/t/7GQ2M4XD{page}")).parse().expect(wrapping);
+                assert_eq!(format!("{} {}", link.server.unwrap(), link.id), "http://club 7GQ2M4XD");
             }
             for page in ["invite", "new-password"] {
                 let link: AccountLink =

@@ -36,9 +36,11 @@ impl Admission {
         outbox: Outbox,
         address: Address,
     ) -> Result<Mailbox, Refusal> {
-        self.addresses.note_hello(address)?;
         let mut hello = Arc::unwrap_or_clone(hello);
-        let member = self.identify(&mut hello, &outbox).await?;
+        let member = match self.addresses.note_hello(address) {
+            Ok(()) => self.identify(&mut hello, &outbox).await?,
+            Err(too_fast) => Some(self.called_member(&mut hello, &outbox, address).await?.ok_or(too_fast)?),
+        };
         let visitor =
             &Visitor { hello: Arc::new(hello), outbox, address: Some(address), carried: None, member };
         match &visitor.hello.entry {
@@ -49,6 +51,20 @@ impl Admission {
             Entry::Quick(quick) => self.search(quick, visitor, address).await,
             _ => Err(Refusal::new(Code::MALFORMED, "this server does not know that hello")),
         }
+    }
+
+    /// The server itself sets the pace of calls, and a walkover must not follow from a limit. So beyond its address's
+    /// hellos, a member's answer to a call counts as a request, as any other use of a key does.
+    async fn called_member(
+        &self,
+        hello: &mut Hello,
+        outbox: &Outbox,
+        address: Address,
+    ) -> Result<Option<Member>, Refusal> {
+        let (&Entry::Join { room, .. }, Some(_)) = (&hello.entry, &hello.key) else { return Ok(None) };
+        self.addresses.note_request(address)?;
+        let Some(member) = self.identify(hello, outbox).await? else { return Ok(None) };
+        Ok(self.club.has_booked_seat(&member, room).await?.then_some(member))
     }
 
     /// Takes the key out of the hello, so that it goes no further than this node.
@@ -165,6 +181,7 @@ impl Admission {
             kind: visitor.hello.new_room_kind().to_owned(),
             seating: create.seating,
             access: if create.public { Access::Public } else { Access::Private },
+            booking: None,
             rules: create.rules.clone(),
             rated: create.rated,
             ai: create.ai.clone(),

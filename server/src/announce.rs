@@ -4,11 +4,20 @@ use std::io::Write;
 use std::net::{Ipv4Addr, SocketAddr};
 
 /// Addresses go to standard output, where a script can read them. A closed pipe is no reason to stop.
-pub(crate) fn started(address: SocketAddr, admin: Option<SocketAddr>, organiser_link: Option<&str>) {
+pub(crate) fn started(
+    scheme: &str,
+    address: SocketAddr,
+    admin: Option<SocketAddr>,
+    redirect: Option<SocketAddr>,
+    organiser_link: Option<&str>,
+) {
     let mut out = std::io::stdout().lock();
-    writeln!(out, "Listening on http://{address}").ok();
+    writeln!(out, "Listening on {scheme}://{address}").ok();
     if let Some(admin) = admin {
         writeln!(out, "Admin on http://{admin}").ok();
+    }
+    if let Some(redirect) = redirect {
+        writeln!(out, "Redirecting from http://{redirect}").ok();
     }
     if let Some(link) = organiser_link {
         let own = if address.ip().is_unspecified() {
@@ -16,7 +25,7 @@ pub(crate) fn started(address: SocketAddr, admin: Option<SocketAddr>, organiser_
         } else {
             address
         };
-        let site = if link.starts_with('/') { format!("http://{own}") } else { String::new() };
+        let site = if link.starts_with('/') { format!("{scheme}://{own}") } else { String::new() };
         writeln!(out, "To become this club's organiser, open this link within an hour: {site}{link}").ok();
     }
     if let Some(admin) = admin.filter(|admin| !admin.ip().is_loopback()) {

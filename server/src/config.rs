@@ -1,16 +1,23 @@
 //! The server's flags.
 
-use std::net::{IpAddr, SocketAddr};
+mod backups;
+mod https;
+
+use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 use std::path::PathBuf;
 
 use carom_shared::game::Charset;
 use carom_shared::protocol::Password;
 use clap::builder::{BoolishValueParser, NonEmptyStringValueParser, TypedValueParser};
 use clap::error::ErrorKind;
+use clap::parser::ValueSource;
 use clap::{Arg, CommandFactory, FromArgMatches, Parser, value_parser};
 use ipnet::IpNet;
 use url::Url;
 
+use self::backups::BackupFlags;
+use self::https::HTTPS_PORT;
+pub(crate) use self::https::HttpsFlags;
 use crate::environment::{variable, without_return};
 use crate::sheets::{HouseRules, SheetFolder};
 
@@ -89,6 +96,11 @@ pub(crate) struct Config {
     #[arg(value_parser = value_parser!(u32).range(1..=200), help_heading = "Members")]
     pub(crate) handicap_innings: u32,
 
+    /// The most matches that the bots' ladder starts in an hour. 0 turns it off
+    #[arg(long, env = "CAROM_LADDER_MATCHES_PER_HOUR", value_name = "N", default_value_t = 120)]
+    #[arg(value_parser = value_parser!(u32).range(..=3_600), help_heading = "Members")]
+    pub(crate) ladder_matches_per_hour: u32,
+
     /// A proxy, by address or range, whose X-Forwarded-For is believed
     #[arg(long, env = "CAROM_TRUSTED_PROXY", value_name = "IP[/BITS]", value_delimiter = ',', value_parser = ip_range)]
     #[arg(help_heading = "Limits")]
@@ -152,6 +164,12 @@ pub(crate) struct Config {
     #[arg(long, env = "CAROM_MAX_STORED_MIB_PER_ADDRESS", value_name = "MIB", default_value_t = 256)]
     #[arg(value_parser = count(), help_heading = "Limits")]
     pub(crate) max_stored_mib_per_address: u32,
+
+    #[command(flatten)]
+    pub(crate) https: HttpsFlags,
+
+    #[command(flatten)]
+    pub(crate) backups: BackupFlags,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -167,7 +185,22 @@ impl Config {
     pub(crate) fn read() -> Self {
         let words = std::env::args_os().map(without_return);
         let matches = Self::command().mut_args(with_tidy_variable).get_matches_from(words);
-        Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit()).with_sheets()
+        let names_listen = matches.value_source("listen") == Some(ValueSource::CommandLine)
+            || variable("CAROM_LISTEN").is_some();
+        let config = Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+        let config = config.with_domain(names_listen);
+        if let Err(cause) = config.https.check(config.public_url.as_ref()).and(config.backups.check()) {
+            clap::Error::raw(ErrorKind::ArgumentConflict, format!("{cause}\n")).exit();
+        }
+        config.with_sheets()
+    }
+
+    /// Fills in what `--domain` implies.
+    fn with_domain(mut self, names_listen: bool) -> Self {
+        if self.https.domain.is_some() && !names_listen {
+            self.listen = (Ipv4Addr::UNSPECIFIED, HTTPS_PORT).into();
+        }
+        Self { public_url: self.public_url.or(self.https.implied_url()), ..self }
     }
 
     /// Reads the sheets, which takes two flags. Bad ones end the program as a bad flag does.
@@ -218,4 +251,28 @@ fn ip_range(text: &str) -> Result<IpNet, &'static str> {
     text.parse()
         .or(text.parse::<IpAddr>().map(IpNet::from))
         .or(Err("expected an address such as 127.0.0.1 or a range such as 10.0.0.0/8"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_domain_implies_the_ports_and_the_public_url() {
+        let site = "https://carom.example/";
+        for (flags, listen, redirect, public_url) in [
+            ("", "0.0.0.0:443", Some("0.0.0.0:80"), site),
+            ("--listen [::]:443", "[::]:443", Some("[::]:80"), site),
+            ("--redirect-listen off", "0.0.0.0:443", None, site),
+            ("--listen 127.0.0.1:8080", "127.0.0.1:8080", None, site),
+            ("--listen [::]:8443 --redirect-listen [::]:8080", "[::]:8443", Some("[::]:8080"), site),
+            ("--public-url https://a.example", "0.0.0.0:443", Some("0.0.0.0:80"), "https://a.example/"),
+        ] {
+            let words = format!("carom-server --domain carom.example {flags}");
+            let config = Config::parse_from(words.split_whitespace()).with_domain(flags.contains("--listen"));
+            assert_eq!(config.listen.to_string(), listen);
+            assert_eq!(config.https.redirect_address(config.listen), redirect.map(|it| it.parse().unwrap()));
+            assert_eq!(config.public_url.unwrap().as_str(), public_url);
+        }
+    }
 }

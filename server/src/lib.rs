@@ -1,13 +1,22 @@
 //! The Carom server. Its contract is its flags, routes and messages; see the manual.
 
+#[macro_use]
+mod filling;
+
 mod addresses;
 mod admission;
 mod announce;
+mod backups;
+mod booking;
+mod bypass;
 mod clock;
 mod club;
 mod config;
+mod director;
 mod environment;
 mod fit;
+mod https;
+mod ladder;
 mod limits;
 mod mailbox;
 mod matchmaker;
@@ -19,7 +28,10 @@ mod node;
 mod outbox;
 mod pace;
 mod packing;
+mod paging;
 mod pool;
+mod private;
+mod process;
 mod pulse;
 mod registry;
 mod regrouping;
@@ -27,11 +39,14 @@ mod room;
 mod secret;
 mod server;
 mod sheets;
+mod site;
+mod spreadsheet;
 mod store;
 mod task;
 #[cfg(test)]
 mod tests;
 mod threads;
+mod tournament;
 
 use std::io::IsTerminal;
 use std::path::Path;

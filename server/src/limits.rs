@@ -8,6 +8,8 @@ pub(crate) const HTTP_CONNECTIONS: usize = 4096;
 pub(crate) const HTTP_HEAD_TIME: Duration = Duration::from_secs(10);
 /// For a whole HTTP connection, so that one that stops reading frees its place.
 pub(crate) const HTTP_CONNECTION_TIME: Duration = Duration::from_secs(300);
+/// For a TLS handshake, during which a connection counts as any other.
+pub(crate) const HANDSHAKE_TIME: Duration = Duration::from_secs(5);
 pub(crate) const HTTP_HEAD_BYTES: usize = 16 * 1024;
 /// Lists, schemas and parts of records that are made at once. A store has more connections than this.
 pub(crate) const ERRANDS: usize = 2;
@@ -62,6 +64,8 @@ pub(crate) const LAPSED_SEARCHES: usize = 32;
 pub(crate) const MOVING_HOPS: u8 = 2;
 /// How long the store keeps a room that nobody is in.
 pub(crate) const KEEP_IDLE_ROOM_S: u64 = 30 * 60;
+/// Longer than any time to come to a match, which would start again with a new room.
+pub(crate) const KEEP_BOOKED_ROOM_S: u64 = 2 * 24 * 60 * 60;
 pub(crate) const KEEP_UNFINISHED_MATCH_S: u64 = 7 * 24 * 60 * 60;
 /// What `:memory:` keeps of finished matches, and of rooms that nobody is in. The oldest go first.
 pub(crate) const MEMORY_RECORD_BYTES: usize = 8 * 1024 * 1024;
@@ -83,6 +87,43 @@ pub(crate) const BOTS_PER_MEMBER: u32 = 16;
 /// A member is online for this long after asking for their account. A hidden tab may ask only once a minute.
 pub(crate) const ONLINE_S: u64 = 90;
 pub(crate) const CHALLENGE_S: u64 = 5 * 60;
+/// The longest that a member's request may wait for a call.
+pub(crate) const CALL_WAIT: Duration = Duration::from_secs(25);
+
+pub(crate) const ENTRANTS: usize = 128;
+pub(crate) const UNFINISHED_TOURNAMENTS: usize = 32;
+/// Finished tournaments that a node keeps in memory, for those who look at them.
+pub(crate) const PAST_TOURNAMENTS: usize = 8;
+/// What organisers may do in one tournament, apart from cancelling it.
+pub(crate) const TOURNAMENT_ACTS: u32 = 20_000;
+/// The latest notes of a tournament that its page shows.
+pub(crate) const NOTES_SHOWN: usize = 500;
+/// How often members may enter themselves in one tournament, each.
+pub(crate) const OWN_ENTRIES: u32 = 10;
+pub(crate) const ENTRY_LIST_BYTES: usize = 256 * 1024;
+/// In a booked room a shooter may do nothing for the no-show time, and for this long in any case.
+pub(crate) const IDLE_SHOOTER_TIME: Duration = Duration::from_secs(120);
+
+/// A resident bot is online for this long after it has said so.
+pub(crate) const RESIDENCE_S: u64 = 45;
+/// How long a resident bot has to answer a call.
+pub(crate) const BOT_CALL_S: u64 = 30;
+pub(crate) const LADDER_MATCHES_AT_ONCE: usize = 4;
+/// Earlier matches of the ladder are deleted, with their records.
+pub(crate) const LADDER_MATCHES_KEPT: u64 = 1_000;
+pub(crate) const LADDER_RUNGS: usize = 200;
+
+/// A file of certificates, or a key's.
+pub(crate) const PEM_BYTES: u64 = 1024 * 1024;
+/// For one attempt at a certificate, and how often it may start over at the authority's own request.
+pub(crate) const ORDER_TIME: Duration = Duration::from_secs(180);
+pub(crate) const STALE_NONCES: u32 = 5;
+/// A wait for a date looks at the clock this often, since the machine may sleep or have its clock set.
+pub(crate) const CLOCK_CHECK_S: u64 = 60;
+pub(crate) const BACKUP_RETRY_S: u64 = 10 * 60;
+/// What a backup must leave free on its disk.
+#[cfg(unix)]
+pub(crate) const BACKUP_SPARE_BYTES: u64 = 64 * 1024 * 1024;
 
 /// How long a stopping server waits for its sockets to close.
 pub(crate) const DRAIN_TIME: Duration = Duration::from_secs(5);

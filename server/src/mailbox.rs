@@ -13,7 +13,9 @@ use crate::outbox::Outbox;
 use crate::regrouping::Move;
 use crate::room::{Carried, Order};
 
-pub(crate) type Mailbox = mpsc::Sender<Input>;
+/// Inputs are boxed, since a channel keeps space for up to 64 even while it is empty.
+pub(crate) type Mailbox = mpsc::Sender<Box<Input>>;
+pub(crate) type Inbox = mpsc::Receiver<Box<Input>>;
 /// One that is dropped unanswered means that the room left memory first, and the sender may try again.
 pub(crate) type Reply = oneshot::Sender<Result<(), Refusal>>;
 
@@ -60,9 +62,16 @@ pub(crate) struct Moving {
 
 /// Hands a client's message to the room that it entered, or to wherever it has been moved since.
 pub(crate) async fn post(entered: &Mailbox, outbox: &Outbox, frame: Bytes) {
+    if !outbox.bypass().take(&frame) {
+        // Boxed, or every socket's task would have room for it.
+        Box::pin(post_to_room(entered, outbox, frame)).await;
+    }
+}
+
+async fn post_to_room(entered: &Mailbox, outbox: &Outbox, frame: Bytes) {
     let is_sent = match outbox.onward() {
         Some(onward) => onward.send(frame).await.is_ok(),
-        None => entered.send(Input::Frame(outbox.clone(), frame)).await.is_ok(),
+        None => entered.send(Input::Frame(outbox.clone(), frame).into()).await.is_ok(),
     };
     if !is_sent {
         outbox.close(restarting());
@@ -72,7 +81,7 @@ pub(crate) async fn post(entered: &Mailbox, outbox: &Outbox, frame: Bytes) {
 /// Tells the same room that the client has gone.
 pub(crate) async fn hang_up(entered: &Mailbox, outbox: &Outbox) {
     outbox.hang_up();
-    entered.send(Input::Disconnected(outbox.clone())).await.ok();
+    entered.send(Input::Disconnected(outbox.clone()).into()).await.ok();
 }
 
 /// What a client is told when a room's task has ended, or never answered.

@@ -1,4 +1,4 @@
-//! Carrying a ban, a mute or a deletion into the rooms in which the member sits.
+//! Carrying a ban, a mute or a deletion into the rooms in which the member sits, and their tournaments.
 
 use carom_shared::club::MemberId;
 use carom_shared::protocol::Refusal;
@@ -34,6 +34,11 @@ pub(crate) async fn mark(
 /// muted, the room hears of that when they next connect.
 pub(crate) async fn apply(node: &Node, members: &[MemberId], measure: Measure) {
     for member in members {
+        if matches!(measure, Measure::Remove)
+            && let Err(refusal) = node.director.withdraw_everywhere(*member).await
+        {
+            tracing::warn!(member, %refusal, "a member could not be withdrawn from tournaments");
+        }
         for room in node.stores.directory.rooms_of(*member).await.unwrap_or_default() {
             let Some(seat) = room.players.iter().find(|seat| seat.member == Some(*member)) else { continue };
             let order = match measure {

@@ -7,8 +7,11 @@ use tokio::sync::mpsc;
 
 use crate::addresses::Addresses;
 use crate::admission::Admission;
+use crate::booking::{Bookings, Lookout};
 use crate::club::Club;
 use crate::config::Config;
+use crate::director::Director;
+use crate::ladder::Ladder;
 use crate::matchmaker::Matchmaker;
 use crate::meters::Meters;
 use crate::pool::Pool;
@@ -28,6 +31,8 @@ pub(crate) struct Node {
     pub(crate) addresses: Arc<Addresses>,
     pub(crate) club: Arc<Club>,
     pub(crate) admission: Admission,
+    pub(crate) director: Arc<Director>,
+    pub(crate) ladder: Arc<Ladder>,
     pub(crate) registry: Arc<Registry>,
     pub(crate) services: Arc<Services>,
 }
@@ -50,6 +55,7 @@ impl Node {
             club: club.clone(),
             pool: pool.clone(),
             moving,
+            tournament_work: Default::default(),
             pulse: Pulse::new(),
             ai_threads: Threads::new(),
             heavy_threads: Default::default(),
@@ -69,7 +75,17 @@ impl Node {
             matchmaker: Arc::new(Matchmaker::new(&stores, club.clone(), pool, registry.clone(), to_move)),
             registry: registry.clone(),
         };
-        Self { stores, addresses, club, admission, registry, services }
+        let bookings = Bookings { registry: registry.clone(), directory: stores.directory.clone() };
+        let lookout = || Lookout::new(services.clone(), registry.clone(), stores.cluster.clone());
+        let director = Arc::new(Director::new(services.clone(), bookings.clone(), lookout()));
+        let ladder = Arc::new(Ladder {
+            services: services.clone(),
+            records: stores.matches.clone(),
+            bookings,
+            lookout: lookout(),
+            matches_per_hour: config.ladder_matches_per_hour,
+        });
+        Self { stores, addresses, club, admission, director, ladder, registry, services }
     }
 
     /// Does for ever what a node does with no client asking.
@@ -78,7 +94,9 @@ impl Node {
             self.registry.keep_lease(),
             self.admission.matchmaker.run(),
             self.services.pulse.run(),
-            self.club.run()
+            self.club.run(),
+            self.director.run(),
+            self.ladder.run()
         );
     }
 

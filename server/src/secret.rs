@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use carom_shared::room::{RoomCode, Token};
+use carom_shared::room::{Booking, RoomCode, Seat, Token};
 use sha2::{Digest, Sha256};
 use unicode_normalization::UnicodeNormalization;
 
@@ -30,6 +30,18 @@ impl SecretHash {
     /// Stands among the tokens of the room in which one of this pair last sat down. It too is no token's hash.
     pub(crate) fn of_pair(number: u32) -> Self {
         Self::of(number.to_be_bytes())
+    }
+
+    /// Stands among a booked room's tokens, for one of its seats or else for the room. No two rooms share a
+    /// token, so a booking gets one room. It is longer than any token or identity, so no client can give it.
+    pub(crate) fn of_booking(booking: Booking, seat: Option<Seat>) -> Self {
+        let (by, seat) = (booking.tournament.map(String::from), seat.map(|seat| seat.to_string()));
+        Self::of(format!(
+            "booking {:020} of {} seat {}",
+            booking.call,
+            by.unwrap_or_default(),
+            seat.unwrap_or_default()
+        ))
     }
 
     /// A client's identity as one room knows it. It differs from room to room, so the store links no two

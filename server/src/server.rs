@@ -1,28 +1,34 @@
 //! Starting the server's parts, and stopping them in order.
 
+use std::io::ErrorKind;
 use std::net::SocketAddr;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
 use anyhow::Context;
+use futures_util::future::OptionFuture;
 use metrics_exporter_prometheus::{PrometheusBuilder, PrometheusHandle};
 use tokio::net::{TcpListener, TcpSocket};
 
+use crate::backups::Backups;
 use crate::clock::now_unix_s;
 use crate::club::Club;
 use crate::config::Config;
-use crate::net::{self, AppState, Embedded, SocketRelay};
+use crate::https::Https;
+use crate::net::{self, AppState, Embedded};
 use crate::node::Node;
-use crate::store::{self, Advertised};
+use crate::store::{self, Advertised, Location};
 use crate::{announce, limits};
 
-const HOUSEKEEPING_PERIOD: Duration = Duration::from_secs(30);
+pub(crate) const HOUSEKEEPING_PERIOD: Duration = Duration::from_secs(30);
 const HANDOVER_TIME: Duration = Duration::from_millis(500);
 const COMMIT_BUCKETS_S: &[f64] = &[0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.25, 1.0, 5.0];
 /// Room for every client of a full server to reconnect at once.
 const BACKLOG: u32 = 8192;
 /// For the database, the log, the page and the admin port.
 const SPARE_FILES: u64 = 256;
+const RESERVED_PORT_REMEDY: &str = "a port below 1024 needs a privilege: use deploy/carom.service, or run \
+    `sudo setcap cap_net_bind_service=+ep` on this program, or forward the port and ";
 
 /// Serves until `stop` resolves, then lets the rooms finish the commands in hand.
 pub(crate) async fn serve(
@@ -30,42 +36,59 @@ pub(crate) async fn serve(
     page: Option<Embedded>,
     stop: impl Future<Output = ()>,
 ) -> anyhow::Result<()> {
+    let location = Location::of(config.database.as_deref())?;
+    let backups = Backups::plan(config, &location)?;
+    let https = Https::prepare(config, &location)?;
     let listener = listen(config.listen, "--listen")?;
+    let redirect = config.https.redirect_address(config.listen);
+    let redirect =
+        redirect.map(|address| listen(address, "--redirect-listen, or set that to off")).transpose()?;
     let advertised =
         config.advertise.as_ref().map_or(Advertised::Listening(listener.local_addr()?), Advertised::At);
     let stores = store::open(config.database.as_deref(), advertised).await?;
+    let backups = backups.map(|backups| backups.start(stores.health.clone())).transpose()?;
     config.sheets.iter().flat_map(|house| &house.warnings).for_each(|warning| tracing::warn!("{warning}"));
-    allow_open_files(open_files(config.max_sockets, stores.cluster.is_some()));
+    let redirected = if redirect.is_some() { limits::HTTP_CONNECTIONS as u64 } else { 0 };
+    allow_open_files(open_files(config.max_sockets, stores.cluster.is_some()) + redirected);
     let admin = config
         .admin_listen
         .map(|address| anyhow::Ok((listen(address, "--admin-listen")?, record_metrics()?)))
         .transpose()?;
-    let state = AppState::new(config, Node::new(config, stores, Box::new(SocketRelay), rand::random));
+    let state = AppState::new(config, stores);
     // A full disk must not keep the server from starting.
     let organiser_link = state.node.club.first_organiser_link().await.unwrap_or_else(|error| {
         tracing::warn!(%error, "the link that makes the first organiser could not be stored");
         None
     });
     announce::started(
+        if https.is_some() { "https" } else { "http" },
         listener.local_addr()?,
         admin.as_ref().map(|(listener, _)| listener.local_addr()).transpose()?,
+        redirect.as_ref().map(TcpListener::local_addr).transpose()?,
         organiser_link.as_deref(),
     );
 
     let prometheus = admin.map(|(listener, prometheus)| {
         tokio::spawn(net::accept(
             listener,
+            None,
             net::admin_routes(state.clone(), prometheus.clone()),
             state.clone(),
         ));
         prometheus
     });
-    tokio::spawn(net::accept(listener, net::player_routes(config, page, state.clone()), state.clone()));
+    if let Some((listener, site)) = redirect.zip(config.public_url.as_ref()) {
+        tokio::spawn(net::accept(listener, None, net::redirect_routes(site), state.clone()));
+    }
+    let tls = https.as_ref().map(|https| https.acceptor.clone());
+    tokio::spawn(net::accept(listener, tls, net::player_routes(config, page, state.clone()), state.clone()));
     tokio::select! {
         () = stop => {}
         () = state.node.run() => {}
         () = state.node.watch_store() => {}
         () = keep_house(&state.node, config.keep_days, prometheus) => {}
+        Some(()) = OptionFuture::from(https.map(Https::keep_fresh)) => {}
+        Some(()) = OptionFuture::from(backups) => {}
     }
 
     tracing::info!(sockets = state.sockets.len(), "stopping");
@@ -92,6 +115,9 @@ pub(crate) async fn import(config: &Config, file: &Path) -> anyhow::Result<()> {
 }
 
 pub(crate) async fn rebuild_totals(config: &Config) -> anyhow::Result<()> {
+    if let Location::File(path) = Location::of(config.database.as_deref())? {
+        anyhow::ensure!(path.try_exists()?, "there is no database at {}; check --database", path.display());
+    }
     let stores = store::open(config.database.as_deref(), Advertised::Listening(config.listen)).await?;
     // It owns no rooms, so it needs no lease.
     if let Some(cluster) = &stores.cluster {
@@ -121,7 +147,12 @@ fn listen(address: SocketAddr, flag: &str) -> anyhow::Result<TcpListener> {
         socket.bind(address)?;
         socket.listen(BACKLOG)
     };
-    bind().with_context(|| format!("cannot listen on {address} (choose another address with {flag})"))
+    bind().map_err(|error| {
+        let is_reserved = error.kind() == ErrorKind::PermissionDenied && address.port() < 1024;
+        let remedy = if is_reserved { RESERVED_PORT_REMEDY } else { "" };
+        anyhow::Error::new(error)
+            .context(format!("cannot listen on {address} ({remedy}choose another address with {flag})"))
+    })
 }
 
 /// How many files a full server has open.

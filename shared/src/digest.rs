@@ -12,6 +12,13 @@ use xxhash_rust::xxh64::Xxh64;
 #[serde(try_from = "String", into = "String")]
 pub struct Digest(u64);
 
+impl Digest {
+    /// Gives the hash as a number.
+    pub fn bits(self) -> u64 {
+        self.0
+    }
+}
+
 impl fmt::Display for Digest {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{:016x}", self.0)
@@ -35,12 +42,22 @@ impl TryFrom<String> for Digest {
 
 /// Builds a [`Digest`] from numbers.
 #[derive(Clone, Default)]
-pub struct Digester(Xxh64);
+pub struct Digester {
+    hash: Xxh64,
+    /// Words wait here, because hashing them one at a time takes several times as long.
+    waiting: [[u8; 8]; 32],
+    waiting_count: usize,
+}
 
 impl Digester {
     /// Adds a whole number to what is hashed.
     pub fn integer(&mut self, value: u64) {
-        self.0.update(&value.to_le_bytes());
+        if self.waiting_count == self.waiting.len() {
+            self.hash.update(self.waiting.as_flattened());
+            self.waiting_count = 0;
+        }
+        self.waiting[self.waiting_count] = value.to_le_bytes();
+        self.waiting_count += 1;
     }
 
     /// Adds a float's exact bits, except that -0 counts as 0.
@@ -56,12 +73,31 @@ impl Digester {
 
     /// Gives the digest of everything that has been added so far.
     pub fn finish(&self) -> Digest {
-        Digest(self.0.digest())
+        let mut hash = self.hash.clone();
+        hash.update(self.waiting[..self.waiting_count].as_flattened());
+        Digest(hash.digest())
     }
 }
 
 impl fmt::Debug for Digester {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "Digester({})", self.finish())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use xxhash_rust::xxh64::xxh64;
+
+    use super::*;
+
+    #[test]
+    fn a_digest_is_the_hash_of_its_words_however_many_wait() {
+        let (mut digester, mut bytes) = (Digester::default(), Vec::new());
+        for word in (0..100u64).map(|index| index.wrapping_mul(0x9e37_79b9_7f4a_7c15)) {
+            assert_eq!(digester.finish().bits(), xxh64(&bytes, 0));
+            digester.integer(word);
+            bytes.extend(word.to_le_bytes());
+        }
     }
 }

@@ -174,6 +174,11 @@ pub trait Game: Wire {
     fn think(&self, _seat: Seat, _level: Level, _dice: &mut Dice) -> Option<Self::Command> {
         None
     }
+
+    /// Chooses as [`Game::think`] does, but with less work where that would be much. A server under load calls it.
+    fn think_briefly(&self, seat: Seat, level: Level, dice: &mut Dice) -> Option<Self::Command> {
+        self.think(seat, level, dice)
+    }
 }
 
 /// A value that can travel, be stored, be compared and be described.

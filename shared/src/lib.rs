@@ -39,8 +39,15 @@ pub mod games;
 pub mod local;
 pub mod protocol;
 pub mod record;
+#[cfg(not(target_arch = "wasm32"))]
+#[doc(hidden)]
+pub mod requests;
 pub mod room;
 pub mod schema;
+#[doc(hidden)]
+pub mod sheet;
 
+#[doc(hidden)]
+pub use base::steers_display;
 pub use dice::Dice;
 pub use digest::{Digest, Digester};

@@ -3,7 +3,7 @@
 use std::io;
 
 use serde_json::Value;
-use tokio::io::{AsyncReadExt, AsyncWriteExt};
+use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt};
 use tokio::net::TcpStream;
 
 use crate::expect;
@@ -60,6 +60,16 @@ pub async fn request_with_body(address: &str, line: &str, headers: &[&str], body
 
 /// The same for a server that may be down.
 pub async fn try_request(address: &str, line: &str, headers: &[&str], body: &Value) -> io::Result<Answer> {
+    exchange(TcpStream::connect(address).await?, address, line, headers, body).await
+}
+
+pub(crate) async fn exchange(
+    mut stream: impl AsyncRead + AsyncWrite + Unpin,
+    address: &str,
+    line: &str,
+    headers: &[&str],
+    body: &Value,
+) -> io::Result<Answer> {
     let mut headers: String = headers.iter().map(|header| format!("{header}\r\n")).collect();
     if !headers.contains("Host:") {
         headers += &format!("Host: {address}\r\n");
@@ -69,7 +79,6 @@ pub async fn try_request(address: &str, line: &str, headers: &[&str], body: &Val
         headers += &format!("Content-Length: {}\r\n", body.len());
         headers += if headers.contains("Content-Type:") { "" } else { "Content-Type: application/json\r\n" };
     }
-    let mut stream = TcpStream::connect(address).await?;
     stream.write_all(format!("{line} HTTP/1.0\r\n{headers}\r\n{body}").as_bytes()).await?;
     let mut text = String::new();
     expect("an HTTP answer", stream.read_to_string(&mut text)).await?;

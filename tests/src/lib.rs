@@ -1,10 +1,12 @@
 //! The harness of the black-box tests. It runs the real binaries, on loopback only.
 
+mod booked;
 mod carom;
 mod database;
 mod http;
 mod member;
 mod nginx;
+mod pebble;
 mod pgbouncer;
 mod postgres;
 mod proxy;
@@ -13,16 +15,20 @@ mod server;
 mod socket;
 #[cfg(unix)]
 mod terminal;
+mod tls;
+mod tournament;
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+pub use booked::BookedSeat;
 pub use carom::{Carom, Finished, Running};
 pub use carom_shared::protocol::Encoding;
 pub use database::{Database, NEVER_UNIX_S, Store};
 pub use http::{Answer, request, request_with_body, try_request};
 pub use member::TestMember;
 pub use nginx::Nginx;
+pub use pebble::Pebble;
 pub use pgbouncer::PgBouncer;
 pub use postgres::Postgres;
 pub use proxy::{Fate, Proxy, Way};
@@ -32,6 +38,8 @@ pub use socket::{RawSocket, token};
 pub use tempfile::tempdir;
 #[cfg(unix)]
 pub use terminal::Terminal;
+pub use tls::{Authority, Issued, TlsClient};
+pub use tournament::TestTournament;
 
 /// Both forms of the protocol.
 pub const ENCODINGS: [Encoding; 2] = [Encoding::MessagePack, Encoding::Json];

@@ -54,6 +54,18 @@ impl TestMember {
         Self::of(&self.send(server, "POST /api/me/bots", json!({ "name": name })).await)
     }
 
+    /// Gives the codes of the rooms to which they are called.
+    pub async fn calls(&self, server: &TestServer) -> Vec<String> {
+        let account = self.ask(server, "GET /api/me").await.succeeded();
+        let calls = account["calls"].as_array().into_iter().flatten();
+        calls.map(|call| call["room"].as_str().expect("a code").to_owned()).collect()
+    }
+
+    /// Has a bot account stay online on these terms.
+    pub async fn reside(&self, server: &TestServer, terms: Value) {
+        self.send(server, "PUT /api/me/residence", terms).await.succeeded();
+    }
+
     /// Sends a request with their key and no body. `line` is a method and a path.
     pub async fn ask(&self, server: &TestServer, line: &str) -> Answer {
         self.send(server, line, Value::Null).await

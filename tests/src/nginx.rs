@@ -30,7 +30,7 @@ impl Nginx {
         let nodes: String =
             servers.iter().map(|server| format!("server {} {options}\n", server.address)).collect();
         let site = rest[rest.find('}').expect("the list ends")..]
-            .replace("listen 8080;", &format!("listen {address}; proxy_read_timeout {read_timeout_s}s;"))
+            .replace("listen 8080", &format!("proxy_read_timeout {read_timeout_s}s; listen {address}"))
             .replace("include snippets/carom.conf;", include_str!("../../deploy/nginx.conf"));
         let config = format!(
             "daemon off; master_process off; pid nginx.pid; events {{}} http {{ access_log off; {} {head}{nodes}{site} }}",

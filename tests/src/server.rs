@@ -19,6 +19,7 @@ pub struct TestServer {
     banner: Lines<BufReader<ChildStdout>>,
     /// Where the server listens, as `host:port`.
     pub address: String,
+    is_https: bool,
     admin_address: Option<String>,
 }
 
@@ -67,7 +68,9 @@ impl TestServer {
                 expect("the server's address", banner.next_line()).await.expect("the banner is text")?;
             Some(line.strip_prefix(words).expect("the banner names an address").to_owned())
         };
-        let Some(address) = address_after("Listening on http://").await else {
+        let is_https = flags.contains(&"--domain") || flags.contains(&"--tls-cert");
+        let listening = if is_https { "Listening on https://" } else { "Listening on http://" };
+        let Some(address) = address_after(listening).await else {
             assert!(!child.wait().await.expect("the server can be waited for").success());
             return Err(log.await.expect("the log is read"));
         };
@@ -79,6 +82,7 @@ impl TestServer {
             log,
             banner,
             address,
+            is_https,
             admin_address,
         })
     }
@@ -104,9 +108,12 @@ impl TestServer {
         expect("a line from the server", self.banner.next_line()).await.expect("it prints text")
     }
 
-    /// Gives the server's address as an `http://` URL, without a final slash.
+    /// Gives the server's address as a URL, without a final slash. Over HTTPS its name is `localhost`.
     pub fn url(&self) -> String {
-        format!("http://{}", self.address)
+        match self.address.rsplit_once(':').filter(|_| self.is_https) {
+            Some((_, port)) => format!("https://localhost:{port}"),
+            None => format!("http://{}", self.address),
+        }
     }
 
     /// Gives the id of the server's process.

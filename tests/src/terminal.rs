@@ -35,6 +35,8 @@ impl Terminal {
         let mut command = CommandBuilder::new(program);
         command.args(words.split_whitespace());
         command.env_clear();
+        // Otherwise it starts in the user's home folder, and some users have none.
+        command.cwd(std::env::temp_dir());
         variables.iter().for_each(|(name, value)| command.env(name, value));
         let first_modes = modes(&*pair.master);
         let child = pair.slave.spawn_command(command).expect("the program starts");

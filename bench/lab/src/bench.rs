@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use std::time::Duration;
 
 use carom_lab::Case;
-use carom_shared::carom::{Cloth, Touch};
+use carom_shared::carom::{Cloth, Touch, WrittenShot};
 use cpu_time::ProcessTime;
 use serde_json::json;
 
@@ -20,9 +20,11 @@ pub fn run(cloth: Cloth, shots: u64, list: bool) {
         contacts += run.contacts().len() as f64;
         duration_s += run.duration_s();
         if list {
+            let (shot, white) = (WrittenShot::from(case.shot), run.state_at(case.cue_ball, 0.0));
+            let balls_mm = case.layout.balls_mm();
             println!(
                 "{}",
-                json!({"balls_mm": case.layout.balls_mm(), "white": run.state_at(case.cue_ball, 0.0)})
+                json!({"balls_mm": balls_mm, "shot": shot, "white": white, "digest": run.digest()})
             );
         }
     }

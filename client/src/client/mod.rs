@@ -3,6 +3,7 @@
 mod chat;
 mod connection;
 mod heartbeat;
+mod shortcuts;
 mod socket;
 mod update;
 
@@ -19,6 +20,7 @@ use tokio::time::Instant;
 use crate::{Error, Server, new_token, printable};
 use chat::HeardChat;
 use connection::{Connection, Handle, Report};
+use shortcuts::Shortcuts;
 use socket::Socket;
 pub use update::Update;
 
@@ -58,7 +60,7 @@ impl<G: Game> Client<G> {
         };
         let mut hello = Hello::new::<G>(entry);
         (hello.password, hello.roll_call) = (server.password.clone(), true);
-        hello.key = server.key.clone();
+        (hello.key, hello.shortcuts) = (server.key.clone(), true);
         (hello.identity, hello.spectator_count) = (server.identity, true);
         let (socket, welcome) = server.persist(None, || Socket::enter::<G>(server, &hello)).await?;
         let Welcome { room, link, player, last_n, now_ms, snapshot, device, chat, spectators, .. } = welcome;
@@ -67,7 +69,7 @@ impl<G: Game> Client<G> {
         hello.entry = seated.map_or(Entry::Watch { room }, |(_, token)| Entry::Resume { room, token });
         (hello.after, hello.after_ms, hello.device) = (Some(state.seq), Some(state.at_ms), device);
         Ok(Self {
-            connection: Connection::spawn(server.clone(), socket, hello, player),
+            connection: Connection::spawn(server.clone(), socket, hello, player, Shortcuts::new(&state)),
             state,
             server: server.clone(),
             invitation: invitation(server, room, link),
@@ -176,6 +178,11 @@ impl<G: Game> Client<G> {
                         return Ok(update);
                     }
                 }
+                Report::Crossed(welcome, arrived) => {
+                    if let Some(update) = self.catch_up_quietly(welcome, arrived) {
+                        return Ok(update);
+                    }
+                }
                 Report::Reconnecting(cause) => return Ok(Update::Reconnecting(cause)),
                 Report::Stopped(error) => return Err(error),
             }
@@ -249,6 +256,15 @@ impl<G: Game> Client<G> {
             self.note_answer(welcome.last_n);
         }
         Update::Resumed { skipped: self.state.seq.saturating_sub(had_seq) }
+    }
+
+    /// The caller hears of a shortcut's welcome only what it would have heard on the old socket.
+    fn catch_up_quietly(&mut self, welcome: Welcome<G>, arrived: Instant) -> Option<Update<G>> {
+        let (has_jumped, had_spectators) = (welcome.snapshot.is_some(), self.spectators);
+        let resumed = self.catch_up(welcome, arrived);
+        let recount =
+            (self.spectators != had_spectators).then_some(Update::Spectators { count: self.spectators });
+        has_jumped.then_some(resumed).or(recount)
     }
 
     fn hear(&mut self, line: ChatLine) -> Update<G> {

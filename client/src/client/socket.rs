@@ -26,23 +26,29 @@ const LEAVING_LIMIT: Duration = Duration::from_secs(2);
 pub(super) struct Socket {
     stream: WebSocketStream<Box<dyn Stream>>,
     encoding: Encoding,
+    unanswered_pings: u32,
 }
 
 impl Socket {
     /// Connects, says hello and waits to be welcomed.
     pub(super) async fn enter<G: Game>(server: &Server, hello: &Hello) -> Result<(Self, Welcome<G>), Error> {
-        let mut socket = Self::open(server).await?;
+        let mut socket = Self::open(server, None).await?;
         server.note_answer();
-        socket.send(hello).await?;
+        let welcome = socket.greet(hello).await?;
+        Ok((socket, welcome))
+    }
+
+    pub(super) async fn greet<G: Game>(&mut self, hello: &Hello) -> Result<Welcome<G>, Error> {
+        self.send(hello).await?;
         loop {
-            match timeout(SILENCE, socket.receive()).await.map_err(|_| silence())?? {
+            match timeout(SILENCE, self.receive()).await.map_err(|_| silence())?? {
                 Some(ServerMessage::Welcome(welcome)) if hello.key.is_some() && welcome.member.is_none() => {
                     if welcome.player.is_some() && !matches!(hello.entry, Entry::Resume { .. }) {
-                        let _left_or_not = timeout(LEAVING_LIMIT, socket.leave(&welcome)).await;
+                        let _left_or_not = timeout(LEAVING_LIMIT, self.leave(&welcome)).await;
                     }
                     return Err(Error::NoClub);
                 }
-                Some(ServerMessage::Welcome(welcome)) => return Ok((socket, welcome)),
+                Some(ServerMessage::Welcome(welcome)) => return Ok(welcome),
                 None | Some(ServerMessage::Unknown) => {}
                 Some(_) => return Err(Error::NoWelcome),
             }
@@ -58,15 +64,15 @@ impl Socket {
         }
     }
 
-    async fn open(server: &Server) -> Result<Self, Error> {
-        let uri = server.socket_url().parse().map_err(|cause| server.unreachable(cause))?;
+    pub(super) async fn open(server: &Server, route: Option<u32>) -> Result<Self, Error> {
+        let uri = server.socket_url(route).parse().map_err(|cause| server.unreachable(cause))?;
         let request = ClientRequestBuilder::new(uri).with_sub_protocol(server.encoding.subprotocol());
         let config = WebSocketConfig::default()
             .read_buffer_size(READ_BUFFER_BYTES)
             .write_buffer_size(0)
             .max_message_size(Some(MAX_MESSAGE_BYTES));
         match timeout(SILENCE, client_async_with_config(request, server.dial().await?, Some(config))).await {
-            Ok(Ok((stream, _))) => Ok(Self { stream, encoding: server.encoding }),
+            Ok(Ok((stream, _))) => Ok(Self { stream, encoding: server.encoding, unanswered_pings: 0 }),
             Ok(Err(tungstenite::Error::Http(answer))) => {
                 Err(server.rejection(answer.status(), answer.body().as_deref().unwrap_or_default()))
             }
@@ -75,7 +81,16 @@ impl Socket {
         }
     }
 
-    pub(super) async fn send(&mut self, message: &impl Serialize) -> Result<(), Error> {
+    pub(super) async fn say<G: Game>(&mut self, message: &ClientMessage<G>) -> Result<(), Error> {
+        self.unanswered_pings += u32::from(matches!(message, ClientMessage::Ping));
+        self.send(message).await
+    }
+
+    pub(super) fn awaits_pong(&self) -> bool {
+        self.unanswered_pings > 0
+    }
+
+    async fn send(&mut self, message: &impl Serialize) -> Result<(), Error> {
         let bytes = self.encoding.encode(message);
         let frame = match self.encoding {
             Encoding::Json => Message::Text(bytes.try_into().expect("JSON is UTF-8")),
@@ -93,7 +108,11 @@ impl Socket {
         };
         match self.encoding.decode(&bytes)? {
             ServerMessage::Closed(refusal) => Err(Error::Refused(refusal)),
-            message => Ok(Some(message)),
+            message => {
+                let is_pong = matches!(message, ServerMessage::Pong { .. });
+                self.unanswered_pings = self.unanswered_pings.saturating_sub(is_pong.into());
+                Ok(Some(message))
+            }
         }
     }
 

@@ -3,6 +3,8 @@
 mod account;
 mod figures;
 mod organising;
+mod residents;
+mod tournaments;
 
 use carom_shared::protocol::{Code, Encoding};
 use hyper::{Method, StatusCode};
@@ -12,6 +14,7 @@ use serde_json::Value;
 use tokio::time::{Instant, sleep};
 
 use crate::backoff::Backoff;
+use crate::server::Body;
 use crate::{Error, Server};
 pub use figures::{Ranking, RankingBy};
 pub use organising::Mark;
@@ -68,6 +71,17 @@ impl Club {
     }
 
     async fn send(&self, method: Method, path: &str, body: Option<Value>) -> Result<Vec<u8>, Error> {
+        self.send_body(method, path, body.map(Body::json)).await
+    }
+
+    /// A server with no public address gives a link as a path.
+    fn complete(&self, link: &mut String) {
+        if link.starts_with('/') {
+            link.insert_str(0, &self.server.to_string());
+        }
+    }
+
+    async fn send_body(&self, method: Method, path: &str, body: Option<Body>) -> Result<Vec<u8>, Error> {
         let (path, began) = (format!("/api{path}"), Instant::now());
         let mut backoff = Backoff::new(self.server.patience);
         loop {

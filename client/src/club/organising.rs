@@ -70,12 +70,9 @@ impl Club {
         self.get(&format!("/club/acts?{}", cursor(after))).await
     }
 
-    /// A server with no public address gives only a path.
     async fn link(&self, path: &str) -> Result<Link, Error> {
         let mut made: Link = self.ask(Method::POST, path, None).await?;
-        if let Some(path) = made.link.as_mut().filter(|link| link.starts_with('/')) {
-            path.insert_str(0, &self.server.to_string());
-        }
+        made.link.iter_mut().for_each(|link| self.complete(link));
         Ok(made)
     }
 }

@@ -10,7 +10,9 @@ use tokio::time::timeout;
 use tokio_rustls::TlsConnector;
 use tokio_rustls::rustls::crypto::ring;
 use tokio_rustls::rustls::pki_types::ServerName;
-use tokio_rustls::rustls::{ClientConfig, RootCertStore};
+use tokio_rustls::rustls::{
+    AlertDescription, CertificateError, ClientConfig, Error as TlsError, RootCertStore,
+};
 
 use super::{Address, Server};
 use crate::Error;
@@ -53,5 +55,16 @@ async fn dial(address: &Address) -> io::Result<Box<dyn Stream>> {
     }
     let name = ServerName::try_from(address.host.clone()).map_err(io::Error::other)?;
     let secured = TLS.connect(name, stream).await;
-    Ok(Box::new(secured.map_err(|cause| io::Error::other(format!("TLS failed: {cause}")))?))
+    Ok(Box::new(secured.map_err(explain)?))
+}
+
+fn explain(cause: io::Error) -> io::Error {
+    let advice = match cause.get_ref().and_then(|inner| inner.downcast_ref()) {
+        Some(TlsError::InvalidCertificate(
+            CertificateError::UnknownIssuer | CertificateError::BadSignature,
+        )) => "; to trust a private authority, name its root's file in SSL_CERT_FILE",
+        Some(TlsError::AlertReceived(AlertDescription::AccessDenied)) => "; it may have no certificate yet",
+        _ => "",
+    };
+    io::Error::other(format!("TLS failed: {cause}{advice}"))
 }

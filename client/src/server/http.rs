@@ -21,6 +21,22 @@ use crate::Error;
 const MAX_BODY_BYTES: usize = 128 << 20;
 const FETCH_LIMIT: Duration = Duration::from_secs(60);
 
+/// What a request carries.
+pub(crate) struct Body {
+    content_type: &'static str,
+    bytes: Bytes,
+}
+
+impl Body {
+    pub(crate) fn json(value: Value) -> Self {
+        Self { content_type: "application/json", bytes: value.to_string().into() }
+    }
+
+    pub(crate) fn file(bytes: &[u8]) -> Self {
+        Self { content_type: "application/octet-stream", bytes: Bytes::copy_from_slice(bytes) }
+    }
+}
+
 impl Server {
     /// A finished match's record, as JSON Lines.
     pub async fn record(&self, id: RecordId) -> Result<Vec<u8>, Error> {
@@ -43,6 +59,12 @@ impl Server {
     pub(crate) fn rejection(&self, status: StatusCode, body: &[u8]) -> Error {
         match Encoding::Json.decode::<Refusal>(body) {
             Ok(refusal) => Error::Refused(refusal),
+            Err(_)
+                if !self.address.is_secure
+                    && (status.is_redirection() || status == StatusCode::BAD_REQUEST) =>
+            {
+                self.unreachable(format!("the answer was HTTP {status}; the address may need https://"))
+            }
             Err(_) => self.unreachable(format!("the answer was HTTP {status}")),
         }
     }
@@ -57,7 +79,7 @@ impl Server {
         &self,
         method: Method,
         path: &str,
-        body: Option<&Value>,
+        body: Option<&Body>,
     ) -> Result<(StatusCode, Bytes), Error> {
         let mut request = Request::builder()
             .method(method)
@@ -66,10 +88,10 @@ impl Server {
         if let Some(login) = self.login()? {
             request = request.header(header::AUTHORIZATION, login);
         }
-        if body.is_some() {
-            request = request.header(header::CONTENT_TYPE, "application/json");
+        if let Some(body) = body {
+            request = request.header(header::CONTENT_TYPE, body.content_type);
         }
-        let body = Full::from(body.map(Value::to_string).unwrap_or_default());
+        let body = Full::new(body.map(|body| body.bytes.clone()).unwrap_or_default());
         let request = request.body(body).map_err(|cause| self.unreachable(cause))?;
         let exchange = timeout(FETCH_LIMIT, exchange(self.dial().await?, request));
         exchange.await.map_err(Error::lost)?.map_err(|cause| {
@@ -80,6 +102,7 @@ impl Server {
 
     pub(crate) fn success(&self, status: StatusCode, body: Bytes) -> Result<Vec<u8>, Error> {
         if status.is_success() {
+            self.note_answer();
             return Ok(body.into());
         }
         let error = self.rejection(status, &body);

@@ -20,6 +20,7 @@ use crate::backoff::Backoff;
 use address::Address;
 pub use address::AddressError;
 pub(crate) use dial::Stream;
+pub(crate) use http::Body;
 
 /// Longer than a seat's grace period.
 const PATIENCE: Duration = Duration::from_secs(90);
@@ -74,8 +75,10 @@ impl Server {
         format!("{self}/r/{room}")
     }
 
-    pub(crate) fn socket_url(&self) -> String {
-        self.address.url("ws") + SOCKET_PATH
+    pub(crate) fn socket_url(&self, route: Option<u32>) -> String {
+        self.address.url("ws")
+            + SOCKET_PATH
+            + &route.map(|route| format!("?route={route}")).unwrap_or_default()
     }
 
     pub(crate) fn note_answer(&self) {

@@ -44,8 +44,14 @@ impl Club {
         Ok(filled!(Account {
             member: row.as_seen_by(Some(member)),
             rooms: self.rooms.rooms_of(member.id).await?,
-            challenges
+            challenges,
+            calls: if member.is_bot_account { self.calls_to_bot(member.id).await? } else { Vec::new() },
         }))
+    }
+
+    pub(crate) async fn has_booked_seat(&self, member: &Member, room: RoomCode) -> Result<bool, StoreError> {
+        let seats = self.rooms.rooms_of(member.id).await?;
+        Ok(seats.iter().any(|seat| seat.charter.code == room && seat.charter.policy().is_booked))
     }
 
     pub(crate) async fn challenge(&self, sender: &Member, name: &str, room: RoomCode) -> Result<(), Refusal> {

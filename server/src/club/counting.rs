@@ -5,12 +5,12 @@ use std::collections::BTreeMap;
 
 use carom_shared::club::MemberId;
 
+use super::Club;
 use super::handicap::Sample;
 use super::ledger::{Ledger, add_to_rivalry, write_club_shots, write_standing};
 use super::result::MembersResult;
 use super::standing::Standing;
-use super::{Club, from_json, to_json};
-use crate::store::{Statement, StoreError, sql};
+use crate::store::{Statement, StoreError, from_json, sql, to_json};
 
 pub(super) const PLAYED: &str = "played";
 /// Few enough that shots get in between.
@@ -26,7 +26,7 @@ pub(super) fn advance(counted: u64, to: u64) -> Statement {
 impl Club {
     /// Counts what is waiting, so that figures which are read next include every match that has ended. False if
     /// some is left.
-    pub(super) async fn count_results(&self) -> Result<bool, StoreError> {
+    pub(crate) async fn count_results(&self) -> Result<bool, StoreError> {
         if !self.exists(sql!("SELECT record FROM uncounted WHERE ended_unix_ms > 0 LIMIT 1")).await? {
             return Ok(true);
         }
@@ -45,7 +45,7 @@ impl Club {
                 match from_json(&result) {
                     Ok(result) => results.push(result),
                     Err(error) => {
-                        tracing::error!(%error, "a result is set aside uncounted, so that others can be counted");
+                        tracing::error!(record, %error, "a result is set aside, so that others can be counted; --rebuild-totals tries it again");
                         self.change(vec![sql!(
                             "UPDATE uncounted SET ended_unix_ms = 0 WHERE record = $1",
                             record
@@ -64,13 +64,42 @@ impl Club {
         self.count_results().await.ok();
     }
 
+    /// The results that could not be read when their turn came, each after its record's id.
+    pub(super) async fn set_aside(&self) -> Result<Vec<(String, String)>, StoreError> {
+        self.rows(sql!("SELECT record, result FROM uncounted WHERE ended_unix_ms = 0 ORDER BY record")).await
+    }
+
+    /// Has those that can be read now wait to be counted, and says how many. One cannot be made afresh from its
+    /// record, which does not say whether the match was booked.
+    pub(super) async fn take_up_set_aside(&self) -> Result<u64, StoreError> {
+        let mut count = 0;
+        for (record, result) in self.set_aside().await? {
+            let Ok(MembersResult { summary, .. }) = from_json(&result) else { continue };
+            let ended_unix_ms = summary.ended_unix_s.saturating_mul(1_000).max(1);
+            let sql = "UPDATE uncounted SET ended_unix_ms = $2 WHERE record = $1";
+            count += u64::from(self.change(vec![sql!(sql, record, ended_unix_ms).required()]).await?);
+        }
+        Ok(count)
+    }
+
     async fn statements_to_count(
         &self,
         counted: u64,
-        results: Vec<MembersResult>,
+        mut results: Vec<MembersResult>,
     ) -> Result<Vec<Statement>, StoreError> {
         let mut ledger = Ledger { club_shots: self.club_shots().await?, ..Ledger::default() };
-        let mut statements = vec![advance(counted, counted + results.len() as u64)];
+        let for_bookers: Vec<_> =
+            results.iter().filter_map(|result| Some(result.booked?.hand_over())).collect();
+        let taken: Vec<_> = results
+            .iter()
+            .map(|result| {
+                sql!("DELETE FROM uncounted WHERE record = $1", result.summary.record.to_string()).required()
+            })
+            .collect();
+        // The ladder's matches count for it alone, since it must be able to forget them.
+        results.retain(|result| result.booked.is_none_or(|booked| booked.booking.tournament.is_some()));
+        let mut statements =
+            [vec![advance(counted, counted + results.len() as u64)], taken, for_bookers].concat();
         for (number, mut result) in (counted + 1..).zip(results) {
             for (_, member) in Vec::from_iter(result.members()) {
                 let key = (member, result.game());
@@ -82,7 +111,6 @@ impl Club {
                     .extend(self.with_id(member).await?.and_then(|row| row.owner).map(|_| member));
             }
             let record = result.summary.record.to_string();
-            statements.push(sql!("DELETE FROM uncounted WHERE record = $1", record.as_str()).required());
             statements.push(sql!("INSERT INTO played VALUES ($1, $2, $3)", number, record, to_json(&result)));
             statements
                 .extend(ledger.count(&result).iter().map(|entry| entry.write(number, result.is_public)));

@@ -4,11 +4,12 @@ use carom_shared::club::{MemberId, MemberSummary};
 use carom_shared::protocol::{Code, Page, Refusal};
 use serde::Deserialize;
 
+use super::Club;
 use super::names::folded;
-use super::{Club, next_page};
 use crate::clock::now_unix_s;
 use crate::limits::{self, PAGE_ITEMS};
 use crate::member::Member;
+use crate::paging::next_page;
 use crate::store::{StoreError, sql};
 
 const MEMBERS: &str = "
@@ -81,6 +82,20 @@ impl Club {
 
     pub(super) async fn named(&self, name: &str) -> Result<MemberRow, Refusal> {
         self.find(name).await?.ok_or_else(no_such_member)
+    }
+
+    /// The member of that name, and whether they are banned.
+    pub(crate) async fn look_up(&self, name: &str) -> Result<Option<(Member, bool)>, StoreError> {
+        Ok(self.find(name).await?.and_then(|row| {
+            let member = Member {
+                id: row.id,
+                name: row.name.parse().ok()?,
+                is_bot_account: row.owner.is_some(),
+                is_organiser: row.is_organiser(),
+                is_muted: row.is_muted > 0,
+            };
+            Some((member, row.is_banned()))
+        }))
     }
 
     pub(super) async fn with_id(&self, id: MemberId) -> Result<Option<MemberRow>, StoreError> {

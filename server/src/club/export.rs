@@ -5,10 +5,11 @@ use std::time::{Duration, SystemTime};
 use carom_shared::club::MemberId;
 use carom_shared::protocol::Refusal;
 
+use super::Club;
 use super::ledger::Entry;
 use super::result::MembersResult;
-use super::{Club, from_json};
-use crate::store::{StoreError, sql};
+use crate::spreadsheet::{as_text, csv_of};
+use crate::store::{StoreError, from_json, sql};
 
 const ROWS_PER_PART: usize = 200;
 const COLUMNS: [&str; 15] = [
@@ -42,21 +43,9 @@ impl Club {
              WHERE member = $1 AND own.number > $2 ORDER BY own.number LIMIT {ROWS_PER_PART}"
         );
         let rows: Vec<(u64, String, String)> = self.rows(sql!(sql, member, after)).await?;
-        // Without the byte-order mark, Excel garbles Korean.
-        let mut csv = csv::Writer::from_writer(Vec::from(if after == 0 { "\u{feff}" } else { "" }));
-        let unwritten =
-            |error: &dyn std::error::Error| StoreError(format!("a history cannot be written: {error}"));
-        if after == 0 {
-            csv.write_record(COLUMNS).map_err(|error| unwritten(&error))?;
-        }
-        for (_, entry, result) in &rows {
-            csv.write_record(fields(&from_json(entry)?, &from_json(result)?))
-                .map_err(|error| unwritten(&error))?;
-        }
-        Ok((
-            csv.into_inner().map_err(|error| unwritten(&error))?,
-            rows.get(ROWS_PER_PART - 1).map(|(number, ..)| *number),
-        ))
+        let lines = rows.iter().map(|(_, entry, result)| Ok(fields(&from_json(entry)?, &from_json(result)?)));
+        let csv = csv_of((after == 0).then_some(COLUMNS), lines.collect::<Result<Vec<_>, StoreError>>()?);
+        Ok((csv, rows.get(ROWS_PER_PART - 1).map(|(number, ..)| *number)))
     }
 }
 
@@ -67,7 +56,7 @@ fn fields(entry: &Entry, result: &MembersResult) -> [String; COLUMNS.len()] {
         let others = summary.players.iter().filter(|other| {
             other.seat != entry.seat && (summary.seating.side_of(other.seat) == side) == are_partners
         });
-        as_text(others.map(|other| other.name.as_str()).collect::<Vec<_>>().join(" + "))
+        as_text(&others.map(|other| other.name.as_str()).collect::<Vec<_>>().join(" + "))
     };
     let outcome = match summary.outcome.winner {
         Some(winner) if winner == side => "won",
@@ -95,14 +84,4 @@ fn fields(entry: &Entry, result: &MembersResult) -> [String; COLUMNS.len()] {
         (!result.is_public).to_string(),
         summary.record.to_string(),
     ]
-}
-
-/// A spreadsheet runs a cell that begins like a formula. Where it parts cells at semicolons, one can begin there.
-fn as_text(names: String) -> String {
-    let guard = |part: &str| {
-        let is_formula =
-            part.trim_start_matches([' ', '"']).starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
-        format!("{}{part}", if is_formula { "'" } else { "" })
-    };
-    names.split(';').map(guard).collect::<Vec<_>>().join(";")
 }

@@ -7,13 +7,14 @@ use carom_shared::club::{MatchChange, MemberId};
 use carom_shared::protocol::{MatchSummary, Page, Refusal};
 use carom_shared::room::RecordId;
 
+use super::Club;
 use super::ledger::Entry;
 use super::result::MembersResult;
 use super::standing::discipline_named;
-use super::{Club, bad_cursor, from_json, next_page};
 use crate::limits::PAGE_ITEMS;
 use crate::member::Member;
-use crate::store::{StoreError, sql};
+use crate::paging::{next_page, number_before};
+use crate::store::{StoreError, from_json, sql};
 
 impl Club {
     /// One page, newest first. A private match is listed only to those who played it, since its id opens its record.
@@ -23,7 +24,7 @@ impl Club {
         name: &str,
         after: Option<&str>,
     ) -> Result<Page<MatchSummary>, Refusal> {
-        let before: u64 = after.map_or(Ok(u64::MAX), str::parse).map_err(|_| bad_cursor())?;
+        let before = number_before(after)?;
         let member = self.named(name).await?.id;
         self.catch_up().await;
         let mut found = BTreeMap::new();

@@ -10,8 +10,7 @@ use super::handicap::Sample;
 use super::rating::{Rated, after_match};
 use super::result::MembersResult;
 use super::standing::{Standing, Totals};
-use super::to_json;
-use crate::store::{Statement, sql};
+use crate::store::{Statement, sql, to_json};
 
 /// The totals, or as many of them as the results in hand concern.
 #[derive(Debug, Default, PartialEq)]
@@ -77,11 +76,12 @@ impl Ledger {
             let club_strength = self.club_shots.get(&name).copied().unwrap_or_default().club_strength();
             let form = standing.forms.entry(name).or_default();
             (before.strength, before.is_sure) = (Some(form.strength(club_strength)), !form.is_provisional());
-            if !by_program {
+            let is_own_play = !by_program && !result.had_hints();
+            if is_own_play {
                 form.note(sample_of(shots), result.may_lower_handicaps, club_strength);
             }
-            // A program's match leaves even the choice of conditions as it was.
-            if !by_program || standing.totals.strength.is_none() {
+            // Any other match leaves even the choice of conditions as it was.
+            if is_own_play || standing.totals.strength.is_none() {
                 (standing.totals.strength, standing.totals.is_sure) =
                     (Some(form.strength(club_strength)), !form.is_provisional());
             } else {
@@ -107,7 +107,8 @@ impl Ledger {
 
     /// Only real contests count toward the club's mean, so that nobody's practice sets a newcomer's target.
     fn count_club_shots(&mut self, result: &MembersResult, entries: &[Entry]) {
-        let Some(conditions) = result.conditions().filter(|_| result.may_lower_handicaps) else { return };
+        let is_contest = result.may_lower_handicaps && !result.had_hints();
+        let Some(conditions) = result.conditions().filter(|_| is_contest) else { return };
         for entry in entries.iter().filter(|entry| !entry.by_program) {
             let shots = self
                 .club_shots

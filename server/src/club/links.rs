@@ -6,6 +6,7 @@ use carom_shared::protocol::{Code, Refusal};
 use super::Club;
 use super::keys::{hash_of, new_secret};
 use crate::clock::now_unix_s;
+use crate::site::link_to;
 use crate::store::{Statement, StoreError, sql};
 
 const HOUR_S: u64 = 60 * 60;
@@ -60,7 +61,7 @@ impl Club {
         maker: Option<MemberId>,
     ) -> (Link, Statement) {
         let ((stored, page, life_s), (hash, secret)) = (terms_of(purpose), new_secret());
-        let site = self.public_url.as_ref().map_or("", |url| url.as_str().trim_end_matches('/'));
+        let link = link_to(self.public_url.as_ref(), &format!("/{page}#{secret}"));
         let expires_unix_s = now_unix_s() + life_s;
         let keeping = sql!(
             "INSERT INTO links VALUES ($1, $2, nullif($3, 0), nullif($4, 0), $5)",
@@ -70,6 +71,6 @@ impl Club {
             maker.unwrap_or(0),
             expires_unix_s
         );
-        (filled!(Link { purpose, link: Some(format!("{site}/{page}#{secret}")), expires_unix_s }), keeping)
+        (filled!(Link { purpose, link: Some(link), expires_unix_s }), keeping)
     }
 }

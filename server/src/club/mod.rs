@@ -1,17 +1,7 @@
 //! The club: members, their keys, and what they have played. `docs/members.md` gives its rules.
 
-/// Builds a type of the shared crate, which lets no other crate write one out in full.
-macro_rules! filled {
-    ($type:ty { $($field:ident $(: $value:expr)?),* $(,)? }) => {{
-        let mut it = <$type>::default();
-        $(it.$field = filled!(@value $field $($value)?);)*
-        it
-    }};
-    (@value $field:ident) => { $field };
-    (@value $field:ident $value:expr) => { $value };
-}
-
 mod accounts;
+mod booked;
 mod bots;
 mod challenges;
 mod counting;
@@ -29,6 +19,7 @@ mod passwords;
 mod profiles;
 mod rating;
 mod rebuilding;
+mod residents;
 mod result;
 mod sockets;
 mod standing;
@@ -39,14 +30,18 @@ use std::time::Duration;
 
 use carom_shared::club::ClubInfo;
 use carom_shared::protocol::{Code, Refusal};
-use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 pub(crate) use self::accounts::{Granted, SignUp};
+pub(crate) use self::booked::{BookedResult, score_lines};
 pub(crate) use self::directory::MemberFilter;
+pub(crate) use self::handicap::even_targets;
 pub(crate) use self::keys::Holder;
-pub(crate) use self::organising::{Authority, Mark};
+pub(crate) use self::names::folded;
+pub(crate) use self::organising::{Authority, Mark, log};
 pub(crate) use self::profiles::RankingBy;
+pub(crate) use self::rating::{Rated, Rating, after_match};
+pub(crate) use self::residents::{call_bot, take_place};
 pub(crate) use self::result::MembersResult;
 pub(crate) use self::standing::Conditions;
 use crate::clock::now_unix_s;
@@ -116,6 +111,8 @@ impl Club {
         for (rows, unix_s) in [
             ("links WHERE expires_unix_s", now_unix_s),
             ("challenges WHERE expires_unix_s", now_unix_s),
+            ("bot_calls WHERE expires_unix_s", now_unix_s),
+            ("residents WHERE expires_unix_s", now_unix_s),
             ("member_keys WHERE used_unix_s", now_unix_s.saturating_sub(limits::KEEP_UNUSED_KEY_S)),
         ] {
             // Looked for first, so that an idle server writes nothing.
@@ -129,23 +126,35 @@ impl Club {
 
     /// A node of the first release knows nothing of keys, bans or later rules, and may take over any room.
     pub(crate) fn check_no_earlier_node(&self, what: &str) -> Result<(), Refusal> {
-        if self.cluster.as_ref().is_some_and(|cluster| cluster.has_earlier_node()) {
+        self.check_every_node_reads(2, what)
+    }
+
+    /// A node from before tournaments would let anyone into a booked room, and lose its result.
+    pub(crate) fn check_every_node_books(&self, what: &str) -> Result<(), Refusal> {
+        self.check_every_node_reads(3, what)
+    }
+
+    fn check_every_node_reads(&self, format: i64, what: &str) -> Result<(), Refusal> {
+        if self.cluster.as_ref().is_some_and(|cluster| cluster.earliest_format() < format) {
             let message = format!("{what} must wait until every node of this cluster has been upgraded");
             return Err(Refusal::new(Code::UPGRADING, message));
         }
         Ok(())
     }
 
-    async fn rows<T: DeserializeOwned>(&self, statement: Statement) -> Result<Vec<T>, StoreError> {
+    pub(crate) async fn rows<T: DeserializeOwned>(&self, statement: Statement) -> Result<Vec<T>, StoreError> {
         self.tables
             .select(statement)
             .await?
             .into_iter()
-            .map(|row| T::deserialize(row).map_err(unreadable))
+            .map(|row| T::deserialize(row).map_err(StoreError::unreadable))
             .collect()
     }
 
-    async fn row<T: DeserializeOwned>(&self, statement: Statement) -> Result<Option<T>, StoreError> {
+    pub(crate) async fn row<T: DeserializeOwned>(
+        &self,
+        statement: Statement,
+    ) -> Result<Option<T>, StoreError> {
         Ok(self.rows(statement).await?.pop())
     }
 
@@ -154,7 +163,7 @@ impl Club {
     }
 
     /// False if a required statement changed nothing, and so none did.
-    async fn change(&self, statements: Vec<Statement>) -> Result<bool, StoreError> {
+    pub(crate) async fn change(&self, statements: Vec<Statement>) -> Result<bool, StoreError> {
         Ok(self.tables.transact(statements).await?.is_none())
     }
 
@@ -167,25 +176,4 @@ impl Club {
 /// It locks the counter until the commit, so transactions that begin with the same one take turns.
 fn count_up(name: &str) -> Statement {
     sql!("UPDATE counters SET value = value + 1 WHERE name = $1", name)
-}
-
-fn to_json(value: &impl Serialize) -> String {
-    serde_json::to_string(value).expect("the club's rows are plain data with text keys")
-}
-
-fn from_json<T: DeserializeOwned>(text: &str) -> Result<T, StoreError> {
-    serde_json::from_str(text).map_err(unreadable)
-}
-
-fn unreadable(error: serde_json::Error) -> StoreError {
-    StoreError(format!("a row of the club cannot be read: {error}"))
-}
-
-/// The cursor of the page after this one, if this one is full.
-fn next_page<T>(rows: &[T], cursor: impl FnOnce(&T) -> String) -> Option<String> {
-    rows.get(limits::PAGE_ITEMS - 1).map(cursor)
-}
-
-fn bad_cursor() -> Refusal {
-    Refusal::new(Code::MALFORMED, "`after` must be the `next` of an earlier page")
 }

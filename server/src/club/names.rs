@@ -24,7 +24,7 @@ impl Likeness {
 }
 
 /// The form by which a member is looked up.
-pub(super) fn folded(name: &str) -> String {
+pub(crate) fn folded(name: &str) -> String {
     name.trim().nfd().default_case_fold().nfc().filter(|c| *c != '\0').collect()
 }
 

@@ -7,11 +7,12 @@ use carom_shared::protocol::{Code, Page, Refusal};
 use super::directory::MemberRow;
 use super::keys::end_all_keys;
 use super::links::{dead_link, end_organiser_links, spend};
-use super::{Club, bad_cursor, count_up, from_json, next_page, to_json};
+use super::{Club, count_up};
 use crate::clock::now_unix_s;
 use crate::limits::PAGE_ITEMS;
 use crate::member::Member;
-use crate::store::{Statement, sql};
+use crate::paging::{next_page, number_before};
+use crate::store::{Statement, from_json, sql, to_json};
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum Authority<'a> {
@@ -35,7 +36,7 @@ pub(crate) enum Mark {
     Ban,
 }
 
-pub(super) fn log(by: Authority<'_>, act: &str, subject: &str, detail: &str) -> [Statement; 2] {
+pub(crate) fn log(by: Authority<'_>, act: &str, subject: &str, detail: &str) -> [Statement; 2] {
     let by = by.member().map(|member| member.name.to_string());
     let act = filled!(Act {
         at_unix_s: now_unix_s(),
@@ -162,7 +163,7 @@ impl Club {
 
     /// One page of the log, newest first.
     pub(crate) async fn acts(&self, after: Option<&str>) -> Result<Page<Act>, Refusal> {
-        let before: u64 = after.map_or(Ok(u64::MAX), str::parse).map_err(|_| bad_cursor())?;
+        let before = number_before(after)?;
         let sql =
             format!("SELECT number, act FROM acts WHERE number < $1 ORDER BY number DESC LIMIT {PAGE_ITEMS}");
         let rows: Vec<(u64, String)> = self.rows(sql!(sql, before)).await?;

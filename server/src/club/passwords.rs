@@ -63,7 +63,6 @@ impl Hasher {
         work: impl FnOnce() -> Option<T> + Send + 'static,
     ) -> Result<T, Refusal> {
         let place = self.queue.clone().try_acquire_owned().map_err(|_| queue_full())?;
-        let _elsewhere = pace::WorkElsewhere::begin();
         let thread = self.threads.clone().acquire_owned().await.expect("the semaphore is never closed");
         // The thread holds both, since it runs on if the client hangs up.
         let hashing = tokio::task::spawn_blocking(move || (work(), place, thread).0);

@@ -8,13 +8,14 @@ use carom_shared::club::{Figures, MemberId, Profile, Ranked, Rival, TrendPoint};
 use carom_shared::protocol::{Page, Refusal};
 use serde::Deserialize;
 
+use super::Club;
 use super::directory::MemberRow;
 use super::ledger::Entry;
 use super::standing::{Conditions, Standing, discipline_named};
-use super::{Club, bad_cursor, from_json, next_page};
 use crate::limits::PAGE_ITEMS;
 use crate::member::Member;
-use crate::store::{StoreError, sql};
+use crate::paging::{bad_cursor, next_page};
+use crate::store::{StoreError, from_json, sql};
 
 const TREND_MATCHES: usize = 100;
 const RIVALS: usize = 20;

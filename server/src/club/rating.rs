@@ -12,23 +12,23 @@ const MOST_IDLE_PERIODS: u64 = 1200;
 
 /// It is a stored format.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub(super) struct Rating {
-    pub(super) rating: f64,
-    pub(super) deviation: f64,
+pub(crate) struct Rating {
+    pub(crate) rating: f64,
+    pub(crate) deviation: f64,
     volatility: f64,
     played_unix_s: u64,
 }
 
 /// One player of a rated match.
-pub(super) struct Rated {
-    pub(super) before: Option<Rating>,
-    pub(super) side: u8,
+pub(crate) struct Rated {
+    pub(crate) before: Option<Rating>,
+    pub(crate) side: u8,
     /// Where their side came, from 0.
-    pub(super) place: usize,
+    pub(crate) place: usize,
 }
 
 /// Each player has one game against each other side. In a team, it is the gap between the sides' means that counts.
-pub(super) fn after_match(players: &[Rated], ended_unix_s: u64) -> Vec<Rating> {
+pub(crate) fn after_match(players: &[Rated], ended_unix_s: u64) -> Vec<Rating> {
     let now =
         |player: &Rated| player.before.map_or_else(Glicko2Rating::new, |rating| rating.at(ended_unix_s));
     let mean = |side: u8, of: fn(Glicko2Rating) -> f64| {
@@ -58,6 +58,16 @@ pub(super) fn after_match(players: &[Rated], ended_unix_s: u64) -> Vec<Rating> {
 }
 
 impl Rating {
+    /// One that is known exactly at that time.
+    pub(crate) fn fixed(rating: f64, unix_s: u64) -> Self {
+        Self { rating, deviation: 0.0, volatility: Glicko2Rating::new().volatility, played_unix_s: unix_s }
+    }
+
+    /// How unsure it has become by that time.
+    pub(crate) fn deviation_at(self, unix_s: u64) -> f64 {
+        self.at(unix_s).deviation
+    }
+
     fn at(self, unix_s: u64) -> Glicko2Rating {
         let Self { rating, deviation, volatility, played_unix_s } = self;
         let idle_periods = (unix_s.saturating_sub(played_unix_s) / IDLE_PERIOD_S).min(MOST_IDLE_PERIODS);

@@ -5,13 +5,13 @@ use std::fmt;
 
 use carom_shared::club::MemberId;
 
+use super::Club;
 use super::counting::{PLAYED, advance};
 use super::ledger::{Entry, Ledger, Rivalry, add_to_rivalry, write_club_shots, write_standing};
 use super::result::MembersResult;
 use super::standing::Standing;
-use super::{Club, from_json, to_json};
 use crate::limits::RECORD_PART_BYTES;
-use crate::store::{Statement, StoreError, sql};
+use crate::store::{Statement, StoreError, from_json, sql, to_json};
 
 const ROWS_AT_ONCE: u64 = 256;
 /// The totals are compared only while no match is counted, which on a busy cluster takes a few tries.
@@ -24,14 +24,25 @@ pub(crate) struct Rebuilt {
     pub(crate) records: u64,
     pub(crate) results_mended: u64,
     pub(crate) totals_mended: u64,
+    /// How many of the results had been set aside.
+    pub(crate) taken_up: u64,
+    /// The ids of the records whose results are still set aside.
+    pub(crate) unreadable: Vec<String>,
 }
 
 impl fmt::Display for Rebuilt {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { results, records, results_mended, totals_mended } = self;
+        let Self { results, records, results_mended, totals_mended, taken_up, unreadable } = self;
         writeln!(f, "Results counted: {results}. Checked against their records: {records}.")?;
+        if *taken_up > 0 {
+            writeln!(f, "Results that had been set aside, and now count: {taken_up}.")?;
+        }
+        for record in unreadable {
+            writeln!(f, "The result of the match {record} cannot be read, and counts for nobody.")?;
+        }
         if results_mended + totals_mended == 0 {
-            return write!(f, "No difference was found.");
+            let other = if *taken_up > 0 || !unreadable.is_empty() { " other" } else { "" };
+            return write!(f, "No{other} difference was found.");
         }
         write!(
             f,
@@ -43,6 +54,7 @@ impl fmt::Display for Rebuilt {
 impl Club {
     pub(crate) async fn rebuild(&self) -> Result<Rebuilt, StoreError> {
         let (mut ledger, mut rebuilt) = (Ledger::default(), Rebuilt::default());
+        rebuilt.taken_up = self.take_up_set_aside().await?;
         for _ in 0..ATTEMPTS {
             while !self.count_results().await? {}
             let counted = self.counter(PLAYED).await?;
@@ -51,6 +63,7 @@ impl Club {
             }
             let mends = self.mends(&ledger).await?;
             if self.counter(PLAYED).await? == counted && self.mend(counted, mends, &mut rebuilt).await? {
+                rebuilt.unreadable = self.set_aside().await?.into_iter().map(|(record, _)| record).collect();
                 return Ok(rebuilt);
             }
         }
@@ -127,7 +140,11 @@ impl Club {
             events.extend(part);
         }
         let recorded = MembersResult::of(stored.summary, result.is_public, &events)?;
-        Ok(Some(MembersResult { bot_accounts: result.bot_accounts.clone(), ..recorded }))
+        Ok(Some(MembersResult {
+            bot_accounts: result.bot_accounts.clone(),
+            booked: result.booked,
+            ..recorded
+        }))
     }
 
     /// For each stored total that differs from the ledger's, the statements that put it right.

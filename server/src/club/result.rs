@@ -8,11 +8,11 @@ use carom_shared::protocol::MatchSummary;
 use carom_shared::room::{Change, Event, PlayerKind, RoomEvent, Seat, Seating};
 use serde::{Deserialize, Serialize};
 
+use super::booked::BookedResult;
 use super::standing::Conditions;
-use super::to_json;
 use crate::clock::now_unix_ms;
 use crate::packing::unpack;
-use crate::store::{StoreError, Uncounted};
+use crate::store::{StoreError, Uncounted, to_json};
 
 /// All that the club keeps of a match in which a member played. It outlives the match's record, and it is a
 /// stored format, so it only gains optional fields.
@@ -27,6 +27,9 @@ pub(crate) struct MembersResult {
     /// Which of the members are bot accounts. It is filled in as the match is counted.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(super) bot_accounts: Vec<MemberId>,
+    /// Present if the match was a tournament's or the ladder's.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) booked: Option<BookedResult>,
 }
 
 impl MembersResult {
@@ -51,7 +54,18 @@ impl MembersResult {
         let is_contest = summary.seating.side_count() > 1
             && summary.players.iter().all(|seat| seat.kind != PlayerKind::Ai);
         let may_lower_handicaps = is_contest && !tally.was_irregular && summary.exits.is_empty();
-        Ok(Self { summary, is_public, shots: tally.finish(), may_lower_handicaps, bot_accounts: Vec::new() })
+        Ok(Self {
+            summary,
+            is_public,
+            shots: tally.finish(),
+            may_lower_handicaps,
+            bot_accounts: Vec::new(),
+            booked: None,
+        })
+    }
+
+    pub(crate) fn booked_as(self, booked: Option<BookedResult>) -> Self {
+        Self { booked, ..self }
     }
 
     /// For the transaction that ends the match.
@@ -61,9 +75,16 @@ impl MembersResult {
 
     /// None for a game other than billiards.
     pub(super) fn conditions(&self) -> Option<Conditions> {
-        let rules =
-            Rules::deserialize(&self.summary.rules).ok().filter(|_| Self::needs_events(&self.summary))?;
-        Some(Conditions::of(&rules))
+        self.rules().map(|rules| Conditions::of(&rules))
+    }
+
+    /// If so, its shots say nothing of anyone's strength.
+    pub(super) fn had_hints(&self) -> bool {
+        self.rules().is_some_and(|rules| rules.hints)
+    }
+
+    fn rules(&self) -> Option<Rules> {
+        Rules::deserialize(&self.summary.rules).ok().filter(|_| Self::needs_events(&self.summary))
     }
 
     /// The game as a profile names it.

@@ -12,8 +12,8 @@ use tokio::time::{Instant, timeout};
 
 use super::strengths::Strengths;
 use crate::fit::{Group, best_room};
-use crate::limits::PAGE_ITEMS;
 use crate::mailbox::{Mailbox, Request, Visitor};
+use crate::paging::next_page;
 use crate::pool::Waiting;
 use crate::registry::Registry;
 use crate::regrouping::{Move, urgent_moves};
@@ -112,8 +112,8 @@ impl Elsewhere {
                     waiting.groups.push(group);
                 }
             }
-            let Some(last) = rooms.get(PAGE_ITEMS - 1) else { return };
-            after = Some(last.charter.code);
+            let Some(last) = next_page(&rooms, |room| room.charter.code) else { return };
+            after = Some(last);
         }
     }
 

@@ -22,6 +22,7 @@ use crate::club::Club;
 use crate::fit::{Group, Heading, best_room};
 use crate::mailbox::{Input, Mailbox, Moving, Request, Visitor, restarting};
 use crate::pool::Pool;
+use crate::process;
 use crate::registry::Registry;
 use crate::regrouping::regrouping;
 use crate::room::{RoomSpec, Search};
@@ -85,7 +86,7 @@ impl Matchmaker {
         let moving = async {
             let mut moving = self.moving.lock().await;
             while let Some(search) = moving.recv().await {
-                tokio::spawn(self.clone().carry(search));
+                process::spawn(self.clone().carry(search));
             }
         };
         let regrouping = async {
@@ -163,6 +164,7 @@ impl Matchmaker {
                 kind: queue.terms.kind.clone(),
                 seating: queue.terms.seating,
                 access: Access::Quick,
+                booking: None,
                 rules: Some(queue.terms.rules.clone()),
                 rated: false,
                 ai: Vec::new(),
@@ -191,12 +193,12 @@ impl Matchmaker {
             Err(refusal) => return outbox.close(refusal),
         };
         while let Some(frame) = frames.recv().await {
-            if room.send(Input::Frame(outbox.clone(), frame)).await.is_err() {
+            if room.send(Input::Frame(outbox.clone(), frame).into()).await.is_err() {
                 outbox.close(restarting());
             }
         }
         if outbox.has_hung_up() {
-            room.send(Input::Disconnected(outbox)).await.ok();
+            room.send(Input::Disconnected(outbox).into()).await.ok();
         }
     }
 
@@ -233,7 +235,7 @@ fn has_closed(refusal: &Refusal) -> bool {
     [Code::ROOM_FULL, Code::NO_SUCH_ROOM].contains(&refusal.code)
 }
 
-/// A search goes on when its client comes back, so a room that has closed must not end it.
+/// A search goes on when its client comes back, so a room that has closed, or that it has left again, must not end it.
 fn retryable(refusal: Refusal) -> Refusal {
-    if has_closed(&refusal) { restarting() } else { refusal }
+    if has_closed(&refusal) || refusal.code == Code::TOKEN_IN_USE { restarting() } else { refusal }
 }

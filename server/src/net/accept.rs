@@ -6,18 +6,29 @@ use std::time::Duration;
 
 use axum::Router;
 use axum::extract::ConnectInfo;
+use futures_util::TryFutureExt;
 use hyper::server::conn::http1;
 use hyper::service::service_fn;
 use hyper_util::rt::{TokioIo, TokioTimer};
 use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::Semaphore;
+use tokio::time::timeout;
+use tokio_rustls::TlsAcceptor;
 use tower_service::Service;
 
 use super::AppState;
+use super::headers::with_safeguards;
+use super::redirect::refusing_routes;
+use super::stream::Stream;
 use crate::limits;
 
-/// Serves `routes` until the server stops.
-pub(crate) async fn accept(listener: TcpListener, routes: Router, state: Arc<AppState>) {
+/// Serves `routes` until the server stops, over `tls` if there is any.
+pub(crate) async fn accept(
+    listener: TcpListener,
+    tls: Option<TlsAcceptor>,
+    routes: Router,
+    state: Arc<AppState>,
+) {
     let places = Arc::new(Semaphore::new(limits::HTTP_CONNECTIONS));
     let accepting = async {
         while let Ok(place) = places.clone().acquire_owned().await {
@@ -31,11 +42,11 @@ pub(crate) async fn accept(listener: TcpListener, routes: Router, state: Arc<App
                 }
             };
             let Some(slot) = state.node.addresses.take_connection(peer.ip()) else { continue };
-            let routes = routes.clone();
+            let (tls, routes) = (tls.clone(), routes.clone());
             tokio::spawn(async move {
                 let _held = (place, slot);
                 if let Ok(Err(error)) =
-                    tokio::time::timeout(limits::HTTP_CONNECTION_TIME, serve(stream, peer, routes)).await
+                    timeout(limits::HTTP_CONNECTION_TIME, serve(stream, peer, tls, routes)).await
                 {
                     tracing::debug!(%error, %peer, "an HTTP connection failed");
                 }
@@ -45,12 +56,27 @@ pub(crate) async fn accept(listener: TcpListener, routes: Router, state: Arc<App
     state.stopping.run_until_cancelled(accepting).await;
 }
 
-async fn serve(stream: TcpStream, peer: SocketAddr, routes: Router) -> anyhow::Result<()> {
-    stream.set_nodelay(true)?;
-    socket2::SockRef::from(&stream).set_send_buffer_size(limits::SEND_BUFFER_BYTES)?;
+async fn serve(
+    tcp: TcpStream,
+    peer: SocketAddr,
+    tls: Option<TlsAcceptor>,
+    routes: Router,
+) -> anyhow::Result<()> {
+    tcp.set_nodelay(true)?;
+    socket2::SockRef::from(&tcp).set_send_buffer_size(limits::SEND_BUFFER_BYTES)?;
+    let Some(tls) = tls else { return serve_http(Stream::Plain(tcp), peer, routes).await };
+    match timeout(limits::HANDSHAKE_TIME, Box::pin(Stream::shake_hands(tcp, &tls))).await?? {
+        Some(stream @ Stream::Tls(_)) => serve_http(stream, peer, routes).await,
+        Some(stream @ Stream::Plain(_)) => serve_http(stream, peer, refusing_routes()).await,
+        None => Ok(()),
+    }
+}
+
+async fn serve_http(stream: Stream, peer: SocketAddr, routes: Router) -> anyhow::Result<()> {
+    let is_tls = stream.is_tls();
     let service = service_fn(move |mut request: hyper::Request<_>| {
         request.extensions_mut().insert(ConnectInfo(peer));
-        routes.clone().call(request)
+        routes.clone().call(request).map_ok(move |response| with_safeguards(response, is_tls))
     });
     let mut http = http1::Builder::new();
     http.timer(TokioTimer::new())

@@ -7,15 +7,14 @@ use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{delete, get, post, put};
 use axum::{Json, Router};
-use carom_shared::club::{Account, ClubInfo, Device, Key, Link, MemberSummary, SignedIn};
+use carom_shared::club::{ClubInfo, Device, Key, Link, MemberSummary, SignedIn};
 use carom_shared::protocol::{Page, Password};
-use carom_shared::room::RoomCode;
-use futures_util::{StreamExt, stream};
 use serde::Deserialize;
 
-use super::AppState;
 use super::caller::{Body, Costly, Keyring, SignedInAs};
 use super::failure::{Answer, Done, Failure};
+use super::parts::in_parts;
+use super::{AppState, calls};
 use crate::club::SignUp;
 use crate::moderation::{self, Measure};
 
@@ -32,7 +31,7 @@ pub(super) fn open_routes() -> Router<Arc<AppState>> {
 
 pub(super) fn own_routes() -> Router<Arc<AppState>> {
     Router::new()
-        .route("/me", get(account).delete(delete_account))
+        .route("/me", get(calls::account).delete(delete_account))
         .route("/me/password", put(change_password))
         .route("/me/organiser", post(become_organiser))
         .route("/me/history.csv", get(export))
@@ -42,8 +41,7 @@ pub(super) fn own_routes() -> Router<Arc<AppState>> {
         .route("/me/bots", get(bots).post(add_bot))
         .route("/me/bots/{name}", delete(delete_bot))
         .route("/me/bots/{name}/key", post(renew_bot_key))
-        .route("/challenges", post(challenge))
-        .route("/challenges/{room}", delete(end_challenges))
+        .route("/challenges/{room}", delete(calls::end_challenges))
 }
 
 pub(super) async fn sign_up(
@@ -152,10 +150,6 @@ async fn delete_account(
     Ok(keyring.empty())
 }
 
-async fn account(state: App, SignedInAs(holder): SignedInAs) -> Answer<Account> {
-    Ok(Json(state.node.club.account(&holder.member).await?))
-}
-
 async fn devices(state: App, SignedInAs(holder): SignedInAs) -> Answer<Page<Device>> {
     Ok(Json(Page::new(state.node.club.devices(&holder).await?, None)))
 }
@@ -203,40 +197,18 @@ async fn delete_bot(state: App, SignedInAs(holder): SignedInAs, Path(name): Path
     Ok(StatusCode::NO_CONTENT)
 }
 
-#[derive(Deserialize)]
-struct Challenging {
-    member: String,
-    room: RoomCode,
-}
-
-async fn challenge(state: App, SignedInAs(holder): SignedInAs, Body(request): Body<Challenging>) -> Done {
-    state.node.club.challenge(&holder.member, &request.member, request.room).await?;
-    Ok(StatusCode::NO_CONTENT)
-}
-
-async fn end_challenges(state: App, SignedInAs(holder): SignedInAs, Path(room): Path<String>) -> Done {
-    state.node.club.end_challenges(&holder.member, room.parse()?).await?;
-    Ok(StatusCode::NO_CONTENT)
-}
-
-/// A failure breaks the connection off, so that the client cannot take a part for the whole.
 async fn export(State(state): App, SignedInAs(holder): SignedInAs) -> Result<Response, Failure> {
-    let member = holder.member.id;
-    let part = move |state: Arc<AppState>, after: u64| async move {
-        let club = state.node.club.clone();
-        state.errands.run(async move { Ok(club.export(member, after).await?) }).await
-    };
-    let (first, next) = part(state.clone(), 0).await?;
-    let rest = stream::try_unfold(next, move |after| {
-        let making = after.map(|after| part(state.clone(), after));
+    let (club, member) = (state.node.club.clone(), holder.member.id);
+    let part = move |after: u64| {
+        let club = club.clone();
         async move {
-            let Some(making) = making else { return Ok(None) };
-            making.await.map(Some).or(Err("the rest of a history cannot be read"))
+            let (csv, next) = club.export(member, after).await?;
+            Ok((csv.into(), next))
         }
-    });
+    };
     let headers = [
         (header::CONTENT_TYPE, "text/csv; charset=utf-8"),
         (header::CONTENT_DISPOSITION, "attachment; filename=\"carom-history.csv\""),
     ];
-    Ok((headers, axum::body::Body::from_stream(stream::iter([Ok(first)]).chain(rest))).into_response())
+    Ok((headers, in_parts(state, part(0), part).await?).into_response())
 }

@@ -7,7 +7,7 @@ use axum::extract::{ConnectInfo, DefaultBodyLimit, Path, Query, Request, State};
 use axum::http::{HeaderValue, header};
 use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Response};
-use axum::routing::get;
+use axum::routing::{get, post};
 use axum::{Json, Router};
 use axum_extra::headers::authorization::Basic;
 use axum_extra::headers::{Authorization, HeaderMapExt};
@@ -19,7 +19,7 @@ use serde::Deserialize;
 use super::caller::{Viewer, identify};
 use super::failure::Failure;
 use super::lists::{self, Cursor};
-use super::{AppState, accounts, members, organisers, record};
+use super::{AppState, accounts, calls, members, organisers, record, residents, tournaments};
 use crate::room::unknown_game;
 use crate::store::RoomFilter;
 
@@ -30,9 +30,14 @@ pub(super) fn routes(state: Arc<AppState>) -> Router<Arc<AppState>> {
         .route("/queues", get(lists::queues))
         .route("/matches", get(matches))
         .merge(members::routes())
+        .merge(tournaments::open_routes())
+        .merge(residents::open_routes())
+        .route("/challenges", post(calls::challenge))
         .route_layer(middleware::from_fn_with_state(state.clone(), require_password))
         .merge(accounts::own_routes())
         .merge(organisers::routes())
+        .merge(tournaments::own_routes())
+        .merge(residents::own_routes())
         .route_layer(middleware::from_fn_with_state(state.clone(), identify))
         .merge(accounts::open_routes())
         .route_layer(middleware::map_response(forbid_storing))

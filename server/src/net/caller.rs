@@ -49,7 +49,9 @@ impl OwnPage {
     fn at(state: &AppState, headers: &HeaderMap, origin: &HeaderValue) -> Option<Self> {
         let page = Url::parse(origin.to_str().ok()?).ok()?;
         let is_own = state.public_origin == Some(page.origin()) || is_at_host(&page, headers);
-        is_own.then(|| Self { is_https: page.scheme() == "https", port: page.port() })
+        let is_https = page.scheme() == "https";
+        // A server that speaks TLS has no plain page, and so gives no cookie that is not `Secure`.
+        (is_own && (is_https || !state.is_https)).then(|| Self { is_https, port: page.port() })
     }
 
     pub(super) fn key(self, headers: &HeaderMap) -> Option<Key> {

@@ -2,7 +2,10 @@
 
 use std::sync::Arc;
 
+use axum::Json;
+use axum::response::{IntoResponse, Response};
 use carom_shared::protocol::{Code, Refusal};
+use serde::Serialize;
 use tokio::runtime::Handle;
 use tokio::sync::Semaphore;
 
@@ -23,7 +26,6 @@ impl Errands {
         &self,
         errand: impl Future<Output = Result<T, Failure>> + Send + 'static,
     ) -> Result<T, Failure> {
-        let _elsewhere = pace::WorkElsewhere::begin();
         let place = self.0.clone().acquire_owned().await.expect("the semaphore is never closed");
         // The thread holds the place, since it runs on if the client hangs up.
         let running = tokio::task::spawn_blocking(move || {
@@ -31,5 +33,13 @@ impl Errands {
             Handle::current().block_on(errand)
         });
         running.await.map_err(|_| Refusal::new(Code::UNAVAILABLE, "the server could not make that answer"))?
+    }
+
+    /// The same for an answer in JSON, which is also encoded there.
+    pub(super) async fn answer<T: Serialize>(
+        &self,
+        asking: impl Future<Output = Result<T, Refusal>> + Send + 'static,
+    ) -> Result<Response, Failure> {
+        self.run(async move { Ok(Json(asking.await?).into_response()) }).await
     }
 }

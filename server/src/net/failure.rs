@@ -35,17 +35,18 @@ impl IntoResponse for Failure {
                     Code::NO_SUCH_MEMBER,
                     Code::NO_SUCH_DEVICE,
                     Code::DEAD_LINK,
+                    Code::NO_SUCH_TOURNAMENT,
                 ],
             ),
             (
                 StatusCode::CONFLICT,
-                &[Code::NAME_TAKEN, Code::TOO_MANY_BOTS, Code::NOT_ONLINE, Code::DECLINED],
+                &[Code::NAME_TAKEN, Code::TOO_MANY_BOTS, Code::NOT_ONLINE, Code::DECLINED, Code::WRONG_PHASE],
             ),
             (StatusCode::TOO_MANY_REQUESTS, &[Code::TOO_FAST, Code::TOO_MANY_GUESSES]),
             (StatusCode::PAYLOAD_TOO_LARGE, &[Code::TOO_LARGE]),
             (
                 StatusCode::BAD_REQUEST,
-                &[Code::MALFORMED, Code::OUT_OF_RANGE, Code::BAD_NAME, Code::BAD_PASSWORD],
+                &[Code::MALFORMED, Code::OUT_OF_RANGE, Code::BAD_NAME, Code::BAD_PASSWORD, Code::BAD_ENTRY],
             ),
         ];
         let status =

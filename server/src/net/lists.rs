@@ -6,13 +6,14 @@ use std::sync::Arc;
 use axum::Json;
 use axum::extract::{Query, State};
 use axum::response::{IntoResponse, Response};
-use carom_shared::protocol::{Code, Page, QueueSummary, Refusal};
+use carom_shared::protocol::{Page, QueueSummary};
 use serde::Deserialize;
 
 use super::AppState;
 use super::failure::Failure;
 use crate::fit::Group;
 use crate::limits;
+use crate::paging::{next_page, number_before};
 use crate::room::Queue;
 use crate::store::RoomFilter;
 
@@ -33,7 +34,7 @@ pub(super) async fn rooms(
     let directory = state.node.stores.directory.clone();
     let listing = async move {
         let rooms = directory.rooms(filter, after).await?;
-        let next = rooms.get(limits::PAGE_ITEMS - 1).map(|room| room.charter.code.to_string());
+        let next = next_page(&rooms, |room| room.charter.code.to_string());
         Ok(Json(Page::new(rooms, next)).into_response())
     };
     state.errands.run(listing).await
@@ -56,8 +57,8 @@ pub(super) async fn queues(State(state): State<Arc<AppState>>) -> Result<Respons
                     (queue.setup, queue.waiting) = (seeker.setup.clone(), queue.waiting + 1);
                 }
             }
-            let Some(last) = rooms.get(limits::PAGE_ITEMS - 1) else { break };
-            after = Some(last.charter.code);
+            let Some(last) = next_page(&rooms, |room| room.charter.code) else { break };
+            after = Some(last);
         }
         let queues: Vec<QueueSummary> = queues.into_values().take(limits::PAGE_ITEMS).collect();
         Ok(Json(Page::new(queues, None)).into_response())
@@ -70,13 +71,11 @@ pub(super) async fn matches(
     Query(cursor): Query<Cursor>,
     with_private: bool,
 ) -> Result<Response, Failure> {
-    let before = cursor.after.map(|number| number.parse()).transpose();
-    let before =
-        before.map_err(|_| Refusal::new(Code::MALFORMED, "`after` must be the `next` of an earlier page"))?;
+    let before = number_before(cursor.after.as_deref())?;
     let store = state.node.stores.matches.clone();
     let listing = async move {
-        let matches = store.matches(with_private, before).await?;
-        let next = matches.get(limits::PAGE_ITEMS - 1).map(|(number, _)| number.to_string());
+        let matches = store.matches(with_private, Some(before)).await?;
+        let next = next_page(&matches, |(number, _)| number.to_string());
         Ok(Json(Page::new(matches.into_iter().map(|(_, summary)| summary).collect(), next)).into_response())
     };
     state.errands.run(listing).await

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
+use axum::Router;
 use axum::extract::{Path, Query, State};
-use axum::response::{IntoResponse, Response};
+use axum::response::Response;
 use axum::routing::get;
-use axum::{Json, Router};
 use carom_shared::carom::{Cloth, Discipline};
 use carom_shared::protocol::{Code, Page, Refusal};
 use serde::{Deserialize, Serialize};
@@ -32,8 +32,7 @@ pub(super) async fn ask<T: Serialize, F: Future<Output = Result<T, Refusal>> + S
     state: &AppState,
     question: impl FnOnce(Arc<Club>) -> F,
 ) -> Result<Response, Failure> {
-    let asking = question(state.node.club.clone());
-    state.errands.run(async move { Ok(Json(asking.await?).into_response()) }).await
+    state.errands.answer(question(state.node.club.clone())).await
 }
 
 async fn members(

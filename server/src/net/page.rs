@@ -80,7 +80,8 @@ impl Wanted {
             ["sign-in" | "sign-up" | "invite" | "new-password" | "account"] => Self::Screen,
             ["ranking" | "organise" | "pair" | "members"] => Self::Screen,
             ["members", _] | ["members", _, "challenge"] => Self::Screen,
-            ["new" | "practice", _] | ["r" | "m", _, ..] => Self::Screen,
+            ["tournaments" | "ladder"] | ["tournaments", "new"] => Self::Screen,
+            ["new" | "practice", _] | ["r" | "m" | "t", _, ..] => Self::Screen,
             _ => Self::UnknownScreen,
         };
         match wanted {
@@ -136,9 +137,6 @@ fn with_headers(mut response: Response, is_asset: bool) -> Response {
         (header::CACHE_CONTROL, if is_lasting { "public, max-age=31536000, immutable" } else { "no-cache" }),
         (header::VARY, "accept-encoding"),
         (header::CONTENT_SECURITY_POLICY, POLICY),
-        (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
-        // A private room's code is in the address.
-        (header::REFERRER_POLICY, "same-origin"),
     ] {
         response.headers_mut().insert(name, HeaderValue::from_static(value));
     }

@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use axum::extract::ws::WebSocket;
-use axum::extract::{Path, State, WebSocketUpgrade};
+use axum::extract::{Path, State};
 use axum::http::{HeaderMap, StatusCode};
 use axum::response::{IntoResponse, Response};
 use bytes::Bytes;
@@ -11,12 +10,12 @@ use carom_shared::protocol::{Encoding, MAX_MESSAGE_BYTES, Refusal};
 use carom_shared::room::RoomCode;
 
 use super::AppState;
+use super::handshake::Handshake;
 use super::relay::{ANSWER_HEADER, KNOCK_HEADER, RelayedRequest, VERSION, VERSION_HEADER};
 use super::socket::{Ending, Socket};
-use super::upgrade::{limited, take_place};
+use super::upgrade::take_place;
 use crate::addresses::Address;
-use crate::mailbox::{Mailbox, Request, Visitor, restarting};
-use crate::outbox::Outbox;
+use crate::mailbox::{Mailbox, Request, restarting};
 
 /// A hello grows when it is encoded again with every field.
 const MAX_REQUEST_BYTES: usize = 8 * MAX_MESSAGE_BYTES;
@@ -25,7 +24,7 @@ pub(super) async fn upgrade(
     State(state): State<Arc<AppState>>,
     Path(room): Path<RoomCode>,
     headers: HeaderMap,
-    request: WebSocketUpgrade,
+    handshake: Handshake,
 ) -> Response {
     let knock = headers.get(KNOCK_HEADER).and_then(|knock| knock.to_str().ok());
     let answer =
@@ -33,14 +32,16 @@ pub(super) async fn upgrade(
     let Some(answer) = answer.map(str::to_owned) else {
         return (StatusCode::FORBIDDEN, "only a node of this cluster may come here\n").into_response();
     };
-    let upgraded = limited(request, MAX_REQUEST_BYTES).on_upgrade(move |socket| async move {
-        state.sockets.spawn(serve(state.clone(), socket, room));
+    let mut route = HeaderMap::new();
+    state.route.compare(&headers);
+    state.route.tell(&mut route);
+    let upgraded = handshake.accept(MAX_REQUEST_BYTES, move |socket| {
+        state.sockets.spawn(serve(state.clone(), Box::new(Socket::of_node(socket)), room));
     });
-    ([(ANSWER_HEADER, &*answer), (VERSION_HEADER, VERSION)], upgraded).into_response()
+    ([(ANSWER_HEADER, &*answer), (VERSION_HEADER, VERSION)], route, upgraded).into_response()
 }
 
-async fn serve(state: Arc<AppState>, socket: WebSocket, room: RoomCode) {
-    let mut socket = Box::new(Socket::of_node(socket));
+async fn serve(state: Arc<AppState>, mut socket: Box<Socket>, room: RoomCode) {
     let _place = match take_place(&state) {
         Ok(place) => place,
         Err(refusal) => return Box::pin(socket.say_goodbye(refusal)).await,
@@ -59,15 +60,13 @@ async fn enter(
     room: RoomCode,
     client: &mut Option<Address>,
 ) -> Result<Mailbox, Ending> {
-    let request = match Encoding::MessagePack.decode(&socket.first_frame().await?).map_err(Refusal::from)? {
-        RelayedRequest::Enter { hello, is_json, address, carried, member } => {
-            *client = address;
-            socket.set_outbox(Outbox::new(if is_json { Encoding::Json } else { Encoding::MessagePack }));
-            Request::Enter(Visitor { hello, outbox: socket.outbox().clone(), address, carried, member })
-        }
-        RelayedRequest::Order(order) => Request::Order(order),
-        RelayedRequest::Close => Request::Close,
-    };
+    let request: RelayedRequest =
+        Encoding::MessagePack.decode(&socket.first_frame().await?).map_err(Refusal::from)?;
+    let request = Request::from(request);
+    if let Request::Enter(visitor) = &request {
+        *client = visitor.address;
+        socket.set_outbox(visitor.outbox.clone());
+    }
     let mailbox = state.node.admission.serve_relayed(room, &request).await?;
     if !matches!(request, Request::Enter(_)) {
         // An empty frame says that an order is done. The other node then hangs up.

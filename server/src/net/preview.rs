@@ -18,6 +18,7 @@ use url::Url;
 
 use super::AppState;
 use crate::limits;
+use crate::site::link_to;
 
 /// Whoever reads the chat, it is the chat's server that asks, so the words are in both languages.
 const TITLE: &str = "Carom · 당구";
@@ -91,12 +92,13 @@ fn words_for(room: &RoomSummary) -> (String, String) {
 
 /// A chat takes only a whole address for the picture.
 fn own_address(state: &AppState, headers: &HeaderMap) -> Option<Url> {
-    let asked = || Url::parse(&format!("http://{}", headers.get(header::HOST)?.to_str().ok()?)).ok();
+    let scheme = if state.is_https { "https" } else { "http" };
+    let asked = || Url::parse(&format!("{scheme}://{}", headers.get(header::HOST)?.to_str().ok()?)).ok();
     state.public_url.clone().or_else(asked)
 }
 
 fn tags(title: &str, description: &str, address: Option<&Url>) -> String {
-    let picture = address.map(|address| format!("{}/{PICTURE}", address.as_str().trim_end_matches('/')));
+    let picture = address.map(|address| link_to(Some(address), &format!("/{PICTURE}")));
     let properties =
         [("type", "website"), ("site_name", "Carom"), ("title", title), ("description", description)];
     let tag = |(name, content)| {

@@ -1,8 +1,7 @@
-//! A match's record over HTTP, made a part at a time and only as fast as the client reads.
+//! A match's record over HTTP.
 
 use std::sync::Arc;
 
-use axum::body::Body;
 use axum::extract::{Path, State};
 use axum::http::header;
 use axum::response::{IntoResponse, Response};
@@ -12,11 +11,11 @@ use carom_shared::games::{WithGame, with_game};
 use carom_shared::protocol::{Code, MatchSummary, Refusal};
 use carom_shared::record::Header;
 use carom_shared::room::Event;
-use futures_util::{StreamExt, stream};
 use serde::Deserialize;
 
 use super::AppState;
 use super::failure::Failure;
+use super::parts::{Part, in_parts};
 use crate::limits;
 use crate::packing::unpack;
 use crate::room::unknown_game;
@@ -31,27 +30,13 @@ pub(super) async fn download(
         let StoredMatch { number, summary, seqs } = store.find_match(id).await?.ok_or_else(no_such_record)?;
         Unsent { store, kind: summary.kind.clone(), number, seqs }.next_part(Some(&summary)).await
     };
-    let (first, unsent) = state.errands.run(beginning).await?;
-    let body = if unsent.seqs.is_empty() { first.into() } else { in_parts(state, first, unsent) };
+    let body = in_parts(state, beginning, |unsent: Unsent| unsent.next_part(None)).await?;
     Ok(([(header::CONTENT_TYPE, "application/jsonl"), (header::X_CONTENT_TYPE_OPTIONS, "nosniff")], body)
         .into_response())
 }
 
 pub(super) fn no_such_record() -> Refusal {
     Refusal::new(Code::NO_SUCH_RECORD, "there is no such record: the match has not ended, or was deleted")
-}
-
-/// A failure breaks the connection off, so that the client cannot take a part for the whole.
-fn in_parts(state: Arc<AppState>, first: Bytes, unsent: Unsent) -> Body {
-    let rest = stream::try_unfold((state, unsent), |(state, unsent)| async move {
-        if unsent.seqs.is_empty() {
-            return Ok(None);
-        }
-        let made = state.errands.run(unsent.next_part(None)).await;
-        made.map(|(part, unsent)| Some((part, (state, unsent))))
-            .or(Err("the rest of a record cannot be read"))
-    });
-    Body::from_stream(stream::iter([Ok(first)]).chain(rest))
 }
 
 /// The events of a record that have yet to be sent.
@@ -63,7 +48,7 @@ struct Unsent {
 }
 
 impl Unsent {
-    async fn next_part(mut self, header: Option<&MatchSummary>) -> Result<(Bytes, Self), Failure> {
+    async fn next_part(mut self, header: Option<&MatchSummary>) -> Result<Part<Self>, Failure> {
         let events = self.store.match_events(self.number, self.seqs.start, limits::RECORD_PART_BYTES).await?;
         if events.is_empty() {
             return Err(no_such_record().into());
@@ -71,7 +56,7 @@ impl Unsent {
         self.seqs.start += events.len() as u64;
         let lines = with_game(&self.kind, JsonLines { header, events: &events }).ok_or_else(unknown_game)?;
         let lines = lines.map_err(|error| StoreError(format!("a stored record cannot be read: {error}")))?;
-        Ok((lines.into(), self))
+        Ok((lines.into(), (!self.seqs.is_empty()).then_some(self)))
     }
 }
 

@@ -7,22 +7,26 @@ use std::time::Duration;
 
 use async_trait::async_trait;
 use bytes::Bytes;
-use carom_shared::protocol::{Encoding, Hello, Refusal};
+use carom_shared::carom::Match;
+use carom_shared::protocol::{Encoding, Hello, Refusal, ServerMessage};
 use carom_shared::room::RoomCode;
-use futures_util::{SinkExt, StreamExt};
+use futures_util::{Sink, SinkExt, StreamExt};
 use serde::{Deserialize, Serialize};
 use tokio::net::TcpStream;
 use tokio::sync::mpsc;
 use tokio::time::timeout;
+use tokio_tungstenite::tungstenite::client::IntoClientRequest;
 use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
-use tokio_tungstenite::tungstenite::{ClientRequestBuilder, Message};
+use tokio_tungstenite::tungstenite::{ClientRequestBuilder, Error, Message};
 use tokio_tungstenite::{MaybeTlsStream, WebSocketStream, connect_async_with_config};
 use tokio_util::sync::CancellationToken;
 
+use super::route::{OwnRoute, route_to};
 use crate::addresses::Address;
-use crate::mailbox::{Input, Mailbox, Request, Visitor, restarting};
+use crate::mailbox::{Inbox, Input, Mailbox, Request, Visitor, restarting};
 use crate::member::Member;
 use crate::outbox::Outbox;
+use crate::process;
 use crate::registry::Relay;
 use crate::room::{Carried, Order};
 use crate::secret::SecretHash;
@@ -34,8 +38,6 @@ pub(super) const ANSWER_HEADER: &str = "x-carom-answer";
 /// will use. A node that names none speaks the first.
 pub(super) const VERSION_HEADER: &str = "x-carom-relay";
 pub(super) const VERSION: &str = "1";
-/// The types of message that a room only offers to its clients.
-const DISPENSABLE_TYPES: [&[u8]; 2] = [b"chat", b"signal"];
 /// Until the owner's first message. Longer than a lease.
 const REACHING_TIME: Duration = Duration::from_secs(8);
 const READ_BUFFER_BYTES: usize = 1024;
@@ -43,11 +45,19 @@ const MAILBOX_MESSAGES: usize = 8;
 
 type Stream = WebSocketStream<MaybeTlsStream<TcpStream>>;
 
+/// A WebSocket to another node, or what a simulation has in its place.
+pub(crate) trait Link:
+    futures_util::Stream<Item = Result<Message, Error>> + Sink<Message> + Unpin + Send + 'static
+{
+}
+
+impl Link for Stream {}
+
 /// A relay's first message, in MessagePack. Nodes of different releases exchange it, so it only gains
 /// optional fields.
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub(super) enum RelayedRequest {
+pub(crate) enum RelayedRequest {
     Enter {
         hello: Arc<Hello>,
         is_json: bool,
@@ -75,8 +85,24 @@ impl From<&Request> for RelayedRequest {
     }
 }
 
-#[derive(Debug)]
-pub(crate) struct SocketRelay;
+impl From<RelayedRequest> for Request {
+    /// A visitor gets a new outbox, which the owner empties into the relay.
+    fn from(request: RelayedRequest) -> Self {
+        match request {
+            RelayedRequest::Enter { hello, is_json, address, carried, member } => {
+                let outbox = Outbox::new(if is_json { Encoding::Json } else { Encoding::MessagePack });
+                Self::Enter(Visitor { hello, outbox, address, carried, member })
+            }
+            RelayedRequest::Order(order) => Self::Order(order),
+            RelayedRequest::Close => Self::Close,
+        }
+    }
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct SocketRelay {
+    pub(super) route: Arc<OwnRoute>,
+}
 
 #[async_trait]
 impl Relay for SocketRelay {
@@ -87,33 +113,51 @@ impl Relay for SocketRelay {
         request: &Request,
         stop: CancellationToken,
     ) -> Result<Option<Mailbox>, Refusal> {
-        let reaching = timeout(REACHING_TIME, reach(&peer, room, request.into()));
-        let Some(reached) = peer.gone.run_until_cancelled(reaching).await else { return Ok(None) };
-        let (stream, welcome) = reached.map_err(|_| restarting())??;
-        let (mailbox, inbox) = mpsc::channel(MAILBOX_MESSAGES);
-        if let Request::Enter(visitor) = request {
-            let outbox = visitor.outbox.clone();
-            outbox.send(welcome);
-            metrics::counter!("carom_relays_total").increment(1);
-            tokio::spawn(async move {
-                outbox.close(tokio::select! {
-                    reason = carry(stream, inbox, &outbox) => reason,
-                    () = peer.gone.cancelled() => restarting(),
-                    () = stop.cancelled() => restarting(),
-                });
-            });
-        }
-        Ok(Some(mailbox))
+        relay_over(dial(&peer, room, &self.route), peer.clone(), request, stop).await
     }
 }
 
-async fn reach(
+/// Does all of [`Relay::forward`] but the dialling, which also gives the route by which a client might
+/// reach the owner itself.
+pub(crate) async fn relay_over(
+    dialling: impl Future<Output = anyhow::Result<(impl Link, Option<u32>)>>,
+    peer: Arc<Peer>,
+    request: &Request,
+    stop: CancellationToken,
+) -> Result<Option<Mailbox>, Refusal> {
+    let reaching = timeout(REACHING_TIME, reach(dialling, &peer, request.into()));
+    let Some(reached) = peer.gone.run_until_cancelled(reaching).await else { return Ok(None) };
+    let (stream, route, welcome) = reached.map_err(|_| restarting())??;
+    let (mailbox, inbox) = mpsc::channel(MAILBOX_MESSAGES);
+    if let Request::Enter(visitor) = request {
+        let outbox = visitor.outbox.clone();
+        outbox.send(welcome);
+        if let Some(route) = route.filter(|_| visitor.hello.shortcuts) {
+            // This message is the same for every game.
+            outbox.send(Bytes::from(outbox.encoding().encode(&ServerMessage::<Match>::Shortcut { route })));
+        }
+        metrics::counter!("carom_relays_total").increment(1);
+        process::spawn(async move {
+            metrics::gauge!("carom_relayed_sockets").increment(1);
+            outbox.close(tokio::select! {
+                biased;
+                reason = carry(stream, inbox, &outbox) => reason,
+                () = peer.gone.cancelled() => restarting(),
+                () = stop.cancelled() => restarting(),
+            });
+            metrics::gauge!("carom_relayed_sockets").decrement(1);
+        });
+    }
+    Ok(Some(mailbox))
+}
+
+async fn reach<L: Link>(
+    dialling: impl Future<Output = anyhow::Result<(L, Option<u32>)>>,
     peer: &Peer,
-    room: RoomCode,
     request: RelayedRequest,
-) -> Result<(Box<Stream>, Bytes), Refusal> {
-    let mut stream = match dial(peer, room).await {
-        Ok(stream) => stream,
+) -> Result<(Box<L>, Option<u32>, Bytes), Refusal> {
+    let (mut stream, route) = match dialling.await {
+        Ok(dialled) => dialled,
         Err(error) => {
             peer.unreachable.call_once(|| {
                 tracing::warn!(
@@ -122,21 +166,24 @@ async fn reach(
                 )
             });
             metrics::counter!("carom_relay_errors_total").increment(1);
+            peer.doubted.notify_one();
             // Most likely its lease is running out. Visitors who were sent away would all keep coming back.
             return std::future::pending().await;
         }
     };
     stream.send(Message::binary(Encoding::MessagePack.encode(&request))).await.map_err(|_| restarting())?;
     let first = next_frame(&mut stream).await?;
-    Ok((Box::new(stream), first))
+    Ok((Box::new(stream), route, first))
 }
 
-async fn dial(peer: &Peer, room: RoomCode) -> anyhow::Result<Stream> {
+async fn dial(peer: &Peer, room: RoomCode, own: &OwnRoute) -> anyhow::Result<(Stream, Option<u32>)> {
     let _turn = peer.dials.acquire().await?;
     let uri = format!("{}/cluster/{room}", peer.url.replacen("http", "ws", 1)).parse()?;
-    let request = ClientRequestBuilder::new(uri)
+    let mut request = ClientRequestBuilder::new(uri)
         .with_header(KNOCK_HEADER, &peer.knock.0)
-        .with_header(VERSION_HEADER, VERSION);
+        .with_header(VERSION_HEADER, VERSION)
+        .into_client_request()?;
+    own.tell(request.headers_mut());
     let config = WebSocketConfig::default().read_buffer_size(READ_BUFFER_BYTES).write_buffer_size(0);
     let (stream, response) = connect_async_with_config(request, Some(config), true).await?;
     // Before a token or password is sent, since a stranger may have taken over a dead node's address.
@@ -145,15 +192,18 @@ async fn dial(peer: &Peer, room: RoomCode) -> anyhow::Result<Stream> {
     if let Some(version) = response.headers().get(VERSION_HEADER).filter(|version| *version != VERSION) {
         anyhow::bail!("it relays in version {version:?} and this node in {VERSION}, so upgrade this node");
     }
-    Ok(stream)
+    // The first release names no version. It would let a client that moves take its seat from a later device.
+    let headers = response.headers();
+    Ok((stream, headers.contains_key(VERSION_HEADER).then(|| route_to(headers))))
 }
 
 /// Gives what to tell the client.
-async fn carry(mut stream: Box<Stream>, mut inbox: mpsc::Receiver<Input>, outbox: &Outbox) -> Refusal {
+async fn carry(mut stream: Box<impl Link>, mut inbox: Inbox, outbox: &Outbox) -> Refusal {
     loop {
         let carried = tokio::select! {
-            frame = next_frame(&mut stream) => frame.map(|frame| pass_on(frame, outbox)),
-            input = inbox.recv() => match input {
+            biased;
+            frame = next_frame(&mut *stream) => frame.map(|frame| pass_on(frame, outbox)),
+            input = inbox.recv() => match input.map(|input| *input) {
                 Some(Input::Frame(_, frame)) => stream.send(Message::Binary(frame)).await.map_err(|_| restarting()),
                 _ => Err(restarting()),
             },
@@ -166,9 +216,11 @@ async fn carry(mut stream: Box<Stream>, mut inbox: mpsc::Receiver<Input>, outbox
 
 /// A reader who falls behind does without chat and live aim, just as on the owner's own node.
 fn pass_on(frame: Bytes, outbox: &Outbox) {
-    let is_dispensable =
-        type_of(&frame, outbox.encoding()).is_some_and(|name| DISPENSABLE_TYPES.contains(&name));
-    if is_dispensable { outbox.offer(frame) } else { outbox.send(frame) }
+    match type_of(&frame, outbox.encoding()) {
+        Some(b"chat") => outbox.offer(frame),
+        Some(b"signal") => outbox.offer_signal(frame),
+        _ => outbox.send(frame),
+    }
 }
 
 /// Every release writes a message's type first, so the rest need not be read.
@@ -186,7 +238,7 @@ fn type_of(frame: &[u8], encoding: Encoding) -> Option<&[u8]> {
 }
 
 /// Cancel-safe.
-async fn next_frame(stream: &mut Stream) -> Result<Bytes, Refusal> {
+async fn next_frame(stream: &mut impl Link) -> Result<Bytes, Refusal> {
     loop {
         match stream.next().await {
             Some(Ok(Message::Binary(frame))) => return Ok(frame),
@@ -201,8 +253,6 @@ async fn next_frame(stream: &mut Stream) -> Result<Bytes, Refusal> {
 
 #[cfg(test)]
 mod tests {
-    use carom_shared::carom::Match;
-    use carom_shared::protocol::ServerMessage;
     use serde_json::{Value, json};
 
     use super::*;
@@ -218,12 +268,12 @@ mod tests {
             let frame = |message: &Value| {
                 Bytes::from(encoding.encode(&ServerMessage::<Match>::deserialize(message).unwrap()))
             };
-            for dispensable in [&chat, &aim] {
+            for (dispensable, kept) in [(&chat, OUTBOX_SIGNALS), (&aim, 1)] {
                 let outbox = Outbox::new(encoding);
                 (0..=OUTBOX_MESSAGES).for_each(|_| pass_on(frame(dispensable), &outbox));
                 pass_on(frame(&event), &outbox);
                 let queued: Vec<_> = std::iter::from_fn(|| outbox.try_next().map(Result::unwrap)).collect();
-                assert_eq!((queued.len(), queued.last()), (OUTBOX_SIGNALS + 1, Some(&frame(&event))));
+                assert_eq!((queued.len(), queued.last()), (kept + 1, Some(&frame(&event))));
             }
         }
     }

@@ -3,7 +3,7 @@
 use std::net::SocketAddr;
 use std::sync::Arc;
 
-use axum::extract::{ConnectInfo, State, WebSocketUpgrade};
+use axum::extract::{ConnectInfo, State};
 use axum::http::{HeaderMap, header};
 use axum::response::Response;
 use carom_shared::club::Key;
@@ -15,31 +15,24 @@ use url::Url;
 use super::AppState;
 use super::caller::{OwnPage, is_at_host};
 use super::failure::Failure;
+use super::handshake::Handshake;
 use super::socket::Socket;
 use crate::addresses::Address;
 use crate::limits;
 use crate::mailbox::{Mailbox, restarting};
 use crate::outbox::Outbox;
 
-/// Most messages are far smaller, and the buffer grows for one that is not. The default is 128 KiB.
-const READ_BUFFER_BYTES: usize = 512;
-
 pub(super) async fn upgrade(
     State(state): State<Arc<AppState>>,
     ConnectInfo(peer): ConnectInfo<SocketAddr>,
     headers: HeaderMap,
-    request: WebSocketUpgrade,
+    handshake: Handshake,
 ) -> Result<Response, Failure> {
     check_origin(&state, &headers)?;
     let address = state.node.addresses.client(peer.ip(), &headers);
     let cookie = OwnPage::of_socket(&state, &headers).and_then(|page| page.key(&headers));
-    let request = limited(request, MAX_MESSAGE_BYTES)
-        .protocols([Encoding::MessagePack.subprotocol(), Encoding::Json.subprotocol()]);
-    let is_json =
-        request.selected_protocol().is_some_and(|protocol| protocol == Encoding::Json.subprotocol());
-    let outbox = Outbox::new(if is_json { Encoding::Json } else { Encoding::MessagePack });
-    // A task of its own, so that the state of the upgrade is not carried for the socket's whole life.
-    Ok(request.on_upgrade(move |socket| async move {
+    let outbox = Outbox::new(handshake.encoding());
+    Ok(handshake.accept(MAX_MESSAGE_BYTES, move |socket| {
         state.sockets.spawn(serve(state.clone(), Box::new(Socket::new(socket, outbox)), address, cookie));
     }))
 }
@@ -55,14 +48,6 @@ fn check_origin(state: &AppState, headers: &HeaderMap) -> Result<(), Refusal> {
         Code::NOT_ALLOWED,
         "pages from that site may not connect; see --public-url and --allow-origin",
     ))
-}
-
-pub(super) fn limited(request: WebSocketUpgrade, message_bytes: usize) -> WebSocketUpgrade {
-    request
-        .read_buffer_size(READ_BUFFER_BYTES)
-        .write_buffer_size(0)
-        .max_message_size(message_bytes)
-        .max_frame_size(message_bytes)
 }
 
 pub(super) fn take_place(state: &AppState) -> Result<SemaphorePermit<'_>, Refusal> {

@@ -1,6 +1,6 @@
 //! The rooms in this node's memory, each with its task.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 
@@ -13,11 +13,11 @@ use tokio::sync::{Semaphore, TryAcquireError, mpsc};
 use tracing::Instrument;
 
 use crate::addresses::Slot;
-use crate::limits;
-use crate::mailbox::{Input, Mailbox, Reply, restarting};
+use crate::mailbox::{Inbox, Input, Mailbox, Reply, restarting};
 use crate::room::RoomSpec;
 use crate::store::Cluster;
 use crate::task::{self, Runnable, Services};
+use crate::{limits, process};
 
 #[derive(Debug)]
 pub(super) struct LoadedRooms {
@@ -76,13 +76,13 @@ impl LoadedRooms {
             Entry::Occupied(entry) => entry.get().clone(),
             Entry::Vacant(entry) => return Some(self.spawn(entry, Origin::Store, Some(input))),
         };
-        mailbox.send(input).await.ok().map(|()| mailbox)
+        mailbox.send(input.into()).await.ok().map(|()| mailbox)
     }
 
     pub(super) fn nudge(&self, code: RoomCode, input: Input) {
         let mailbox =
             self.mailboxes.get(&code).filter(|mailbox| mailbox.capacity() == mailbox.max_capacity());
-        mailbox.and_then(|mailbox| mailbox.try_send(input).ok());
+        mailbox.and_then(|mailbox| mailbox.try_send(input.into()).ok());
     }
 
     /// A room that has been loaded again is released when it next leaves memory.
@@ -102,9 +102,11 @@ impl LoadedRooms {
     }
 
     pub(super) async fn unload_all(&self) {
-        let mailboxes: Vec<Mailbox> = self.mailboxes.iter().map(|room| room.value().clone()).collect();
-        for mailbox in mailboxes {
-            mailbox.send(Input::Stop).await.ok();
+        // In order, so that a simulation repeats from its seed.
+        let mailboxes: BTreeMap<_, _> =
+            self.mailboxes.iter().map(|room| (*room.key(), room.value().clone())).collect();
+        for mailbox in mailboxes.into_values() {
+            mailbox.send(Input::Stop.into()).await.ok();
         }
     }
 
@@ -116,10 +118,10 @@ impl LoadedRooms {
         first: Option<Input>,
     ) -> Mailbox {
         let (code, (mailbox, inbox)) = (*entry.key(), mpsc::channel(limits::MAILBOX_MESSAGES));
-        first.into_iter().for_each(|input| mailbox.try_send(input).expect("a new mailbox is empty"));
+        first.into_iter().for_each(|input| mailbox.try_send(input.into()).expect("a new mailbox is empty"));
         drop(entry.insert(mailbox.clone()));
         let registration = Registration { rooms: self.clone(), code, inbox, maker: None, refusal: None };
-        tokio::spawn(registration.run(origin).instrument(tracing::info_span!(parent: None, "room", %code)));
+        process::spawn(registration.run(origin).instrument(tracing::info_span!(parent: None, "room", %code)));
         mailbox
     }
 }
@@ -128,7 +130,7 @@ impl LoadedRooms {
 struct Registration {
     rooms: Arc<LoadedRooms>,
     code: RoomCode,
-    inbox: mpsc::Receiver<Input>,
+    inbox: Inbox,
     /// Whoever waits to hear that the room is made.
     maker: Option<Reply>,
     /// Why the room could not be opened.
@@ -182,7 +184,7 @@ impl Registration {
 async fn start_and_run(
     mut room: Box<dyn Runnable>,
     maker: &mut Option<Reply>,
-    inbox: &mut mpsc::Receiver<Input>,
+    inbox: &mut Inbox,
 ) -> Result<(), Refusal> {
     room.start().await?;
     maker.take().map(|maker| maker.send(Ok(())));
@@ -196,7 +198,7 @@ impl Drop for Registration {
         self.rooms.mailboxes.remove(&self.code);
         self.inbox.close();
         let requests = std::iter::from_fn(|| self.inbox.try_recv().ok())
-            .filter_map(|input| if let Input::Request(_, reply) = input { Some(reply) } else { None });
+            .filter_map(|input| if let Input::Request(_, reply) = *input { Some(reply) } else { None });
         for reply in requests.chain(self.maker.take()) {
             self.refusal.clone().map(|refusal| reply.send(Err(refusal)));
         }

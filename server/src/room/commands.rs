@@ -12,12 +12,16 @@ use super::gathering::is_gathering;
 use super::seats::no_ai;
 use super::{Changes, Room, of_game, one};
 
-/// What the server's operator can do to a player.
+/// What the server or its operator can do to a room's players.
 #[derive(Debug, Clone, Copy, serde::Serialize, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Order {
     Remove(PlayerId),
     Mute(PlayerId, bool),
+    /// For one who holds up a booked match.
+    Forfeit(PlayerId),
+    /// Changes nothing. The answer shows that players can reach the room.
+    Answer,
 }
 
 impl<G: Game> Room<G> {
@@ -42,6 +46,8 @@ impl<G: Game> Room<G> {
         Ok(match order {
             Order::Remove(id) => self.depart(moment, self.player(id)?, Forfeit::Removed, Departure::Removed),
             Order::Mute(id, muted) => one(RoomEvent::Muted { player: self.player(id)?.id, muted }),
+            Order::Forfeit(id) => self.forfeit(moment, self.player(id)?, Forfeit::Gone)?,
+            Order::Answer => Vec::new(),
         })
     }
 
@@ -51,6 +57,7 @@ impl<G: Game> Room<G> {
         player: &Player<G>,
         command: &RoomCommand<G>,
     ) -> Result<Changes<G>, Refusal> {
+        self.check_fits_booking(player, command)?;
         let id = player.id;
         let event = match command {
             RoomCommand::Sit { seat } => {

@@ -1,6 +1,7 @@
 //! A room as a pure state machine. It is handed the time and random bits, and gives changes or a
 //! refusal. It changes only when those changes come back, committed, as events.
 
+mod booked;
 mod clients;
 mod commands;
 mod connections;
@@ -90,13 +91,6 @@ impl<G: Game> Room<G> {
             Change::Room(RoomEvent::Ended { .. }) => self.exits = Vec::new(),
             Change::Room(_) => self.match_presences(),
         }
-    }
-
-    pub(crate) fn allows_signal(&self, id: PlayerId, signal: &G::Signal) -> bool {
-        self.state
-            .player(id)
-            .zip(self.state.game())
-            .is_some_and(|(player, game)| game.allows_signal(player.seat, signal))
     }
 
     fn player(&self, id: PlayerId) -> Result<&Player<G>, Refusal> {

@@ -39,6 +39,9 @@ impl<G: Game> Room<G> {
                 "that token cannot sit in this room; make a new one",
             ));
         }
+        if self.is_booked_up() {
+            return Err(no_free_seat());
+        }
         if self.state.locked {
             return Err(Refusal::new(Code::ROOM_LOCKED, "the host has locked this room, but you can watch"));
         }

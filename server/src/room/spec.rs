@@ -5,7 +5,7 @@ use std::sync::Arc;
 use carom_shared::game::Game;
 use carom_shared::protocol::{Guest, Hello, Refusal};
 use carom_shared::room::{
-    Access, AiSeat, Charter, Event, PlayerId, RoomCode, RoomEvent, RoomState, Seating, Token,
+    Access, AiSeat, Booking, Charter, Event, PlayerId, RoomCode, RoomEvent, RoomState, Seating, Token,
 };
 use serde_json::Value;
 
@@ -22,6 +22,8 @@ pub(crate) struct RoomSpec {
     pub(crate) seating: Seating,
     /// Chooses the room's policy: its host, absences, listing and clocks.
     pub(crate) access: Access,
+    /// Present if the room is for one match of a tournament or the ladder.
+    pub(crate) booking: Option<Booking>,
     /// None for the game's defaults.
     pub(crate) rules: Option<Value>,
     pub(crate) rated: bool,
@@ -44,6 +46,11 @@ pub(crate) struct Reservation {
 impl Reservation {
     pub(crate) fn new(token: &Token, guest: Option<Guest>) -> Self {
         Self { token: SecretHash::of(token.secret_bytes()), guest, member: None }
+    }
+
+    /// A seat that no client's token holds.
+    pub(crate) fn booked(booking: Booking, guest: Guest, member: Member) -> Self {
+        Self { token: SecretHash::of_booking(booking, guest.seat), guest: Some(guest), member: Some(member) }
     }
 
     /// A member comes in by their key, with any token.
@@ -74,7 +81,8 @@ impl RoomSpec {
             .try_for_each(|hello| check_features(&G::needs(&rules).features, &hello.features))?;
         G::check_rules(&rules)?;
         G::check_seating(&rules, self.seating)?;
-        let charter = Charter::new(code, G::KIND, self.seating, self.access);
+        let mut charter = Charter::new(code, G::KIND, self.seating, self.access);
+        charter.booking = self.booking;
         let blank = RoomState::new(charter.clone(), rules.clone());
         let mut changes = one(RoomEvent::Created { charter, rules });
 
@@ -93,7 +101,8 @@ impl RoomSpec {
             let seated = draft.seat_ai(&AiSeat::new(ai.seat, ai.level, typed(ai.setup.as_ref())?))?;
             add(&mut draft, seated);
         }
-        let mut tokens = Vec::new();
+        let mut tokens =
+            Vec::from_iter(self.booking.map(|booking| (SecretHash::of_booking(booking, None), None)));
         for Reservation { token, guest, member } in &self.reservations {
             let id = draft.id_for(*token, None);
             tokens.push((*token, guest.as_ref().map(|_| id)));

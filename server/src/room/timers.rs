@@ -33,7 +33,9 @@ impl<G: Game> Room<G> {
         match (of_room, self.state.game()) {
             (Some(event), _) => Some(one(event)),
             (None, Some(game)) => self.due_in_play(moment, game),
-            (None, None) => self.lapsed_seat(now_ms).or_else(|| self.start(moment)).map(one),
+            (None, None) => {
+                self.arrival().or_else(|| self.lapsed_seat(now_ms)).or_else(|| self.start(moment)).map(one)
+            }
         }
     }
 
@@ -106,6 +108,7 @@ impl<G: Game> Room<G> {
             .players
             .iter()
             .find(has_lapsed)
+            .filter(|_| !self.awaits_booked_match())
             .map(|player| RoomEvent::Left { player: player.id, why: Departure::Gone })
     }
 

@@ -5,7 +5,7 @@ use std::sync::{Arc, Once};
 
 use async_trait::async_trait;
 use carom_shared::room::RoomCode;
-use tokio::sync::Semaphore;
+use tokio::sync::{Notify, Semaphore};
 use tokio_util::sync::CancellationToken;
 
 use super::error::StoreError;
@@ -32,8 +32,11 @@ pub(crate) trait Cluster: Debug + Send + Sync {
     /// Why the shared store cannot be used, if it cannot.
     fn trouble(&self) -> Option<StoreError>;
 
-    /// Whether a node of the first release held a lease when this one last renewed its own.
-    fn has_earlier_node(&self) -> bool;
+    /// The earliest format of the database among the nodes that held a lease when this one last renewed its own.
+    fn earliest_format(&self) -> i64;
+
+    /// The ids of those nodes, in order. They change when a node comes or goes.
+    fn nodes(&self) -> Vec<i64>;
 
     /// The other node that owns a room, if one does.
     async fn locate(&self, room: RoomCode) -> Result<Option<Arc<Peer>>, StoreError>;
@@ -56,6 +59,8 @@ pub(crate) struct Peer {
     pub(crate) answer: Secret,
     /// Cancelled when its lease has lapsed.
     pub(crate) gone: CancellationToken,
+    /// Notified when it cannot be reached, so that its lease is looked at sooner.
+    pub(crate) doubted: Notify,
     pub(crate) dials: Semaphore,
     /// So that the log says once that it cannot be reached.
     pub(crate) unreachable: Once,
@@ -68,6 +73,7 @@ impl Peer {
             knock: Secret(knock),
             answer: Secret(answer),
             gone: CancellationToken::new(),
+            doubted: Notify::new(),
             dials: Semaphore::new(DIALS_AT_ONCE),
             unreachable: Once::new(),
         }

@@ -26,6 +26,12 @@ impl AppendError {
 #[error("{0}")]
 pub(crate) struct StoreError(pub(crate) String);
 
+impl StoreError {
+    pub(crate) fn unreadable(cause: impl std::fmt::Display) -> Self {
+        Self(format!("a stored row cannot be read: {cause}"))
+    }
+}
+
 impl From<StoreError> for Refusal {
     /// The cause goes to the operator's log, not to the client.
     fn from(error: StoreError) -> Self {

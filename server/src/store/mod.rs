@@ -6,7 +6,10 @@ mod cluster;
 mod directory;
 mod error;
 mod health;
+mod json;
+mod location;
 mod matches;
+pub(crate) mod membership;
 mod memory;
 mod postgres;
 mod rooms;
@@ -16,18 +19,20 @@ mod tables;
 use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, bail};
 use carom_shared::room::{RecordId, RoomCode};
 pub(crate) use cluster::{Cluster, Peer};
 pub(crate) use directory::{Directory, Listing, RoomFilter};
 pub(crate) use error::{AppendError, StoreError};
-use etcetera::BaseStrategy;
 pub(crate) use health::Health;
+pub(crate) use json::{from_json, to_json};
+pub(crate) use location::{Location, data_folder, postgres_url};
 pub(crate) use matches::{MatchResult, MatchStore, StoredMatch, Uncounted};
 use memory::MemoryStore;
 use postgres::PostgresStore;
 pub(crate) use postgres::{Advertised, import};
 pub(crate) use rooms::{Append, RoomStore, SeatToken, Snapshot, StoredRoom};
+pub(crate) use sqlite::Copier;
 use sqlite::SqliteStore;
 pub(crate) use tables::{Statement, Tables, sql};
 
@@ -94,29 +99,15 @@ pub(crate) async fn open(database: Option<&Path>, advertised: Advertised<'_>) ->
     Ok(Stores::of(store, Some(membership)))
 }
 
-pub(crate) fn postgres_url(database: &Path) -> Option<&str> {
-    database.to_str().filter(|url| url.starts_with("postgres://") || url.starts_with("postgresql://"))
-}
-
 pub(crate) fn open_local(database: Option<&Path>) -> anyhow::Result<Stores> {
-    let path = match database {
-        Some(path) if path == Path::new(":memory:") => {
+    let path = match Location::of(database)? {
+        Location::File(path) => path,
+        Location::Memory => {
             tracing::info!("rooms are kept in memory, and are lost when the server stops");
             return Ok(Stores::in_memory());
         }
-        Some(path) => path.to_owned(),
-        None => {
-            let folders =
-                etcetera::choose_base_strategy().context("there is no home folder; give --database")?;
-            folders.data_dir().join("carom").join("carom.db")
-        }
+        Location::Postgres => bail!("a PostgreSQL database is not local"),
     };
-    // Another kind of connection string may hold a password, which must not become a file's name.
-    let text = path.to_string_lossy().to_lowercase();
-    ensure!(
-        !["://", "host=", "dbname=", "password="].iter().any(|mark| text.contains(mark)),
-        "--database takes the path of a SQLite file, a postgres:// URL, or :memory:"
-    );
     let store =
         SqliteStore::open(&path).with_context(|| format!("cannot use the database {}", path.display()))?;
     tracing::info!("rooms are kept in {}", path.display());

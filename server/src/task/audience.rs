@@ -16,6 +16,8 @@ use crate::room::{check_features, replaced};
 pub(super) struct Audience {
     listeners: Vec<Listener>,
     recount: Recount,
+    /// Whose bypass is open.
+    signaller: Option<Outbox>,
 }
 
 /// Whether the listeners have yet to be told of a change in the number of spectators.
@@ -165,21 +167,37 @@ impl Audience {
     }
 
     pub(super) fn close_all(&mut self, reason: &Refusal) {
+        self.close_bypass();
         self.listeners.drain(..).for_each(|listener| listener.outbox.close(reason.clone()));
     }
 
-    pub(super) fn announce(&self, mut frames: Frames<'_, impl Serialize>) {
+    pub(super) fn announce(&mut self, mut frames: Frames<'_, impl Serialize>) {
+        self.close_bypass();
         self.listeners
             .iter()
             .for_each(|listener| listener.outbox.send(frames.get(listener.outbox.encoding())));
     }
 
-    /// For chat and live aim, which a slow reader does without.
-    pub(super) fn offer(&self, message: &impl Serialize, except: Option<&Outbox>) {
+    /// For chat, which a slow reader does without.
+    pub(super) fn offer(&self, message: &impl Serialize) {
         let mut frames = Frames::new(message, None);
-        let others =
-            self.listeners.iter().map(|listener| &listener.outbox).filter(|outbox| Some(*outbox) != except);
-        others.for_each(|outbox| outbox.offer(frames.get(outbox.encoding())));
+        self.listeners
+            .iter()
+            .for_each(|listener| listener.outbox.offer(frames.get(listener.outbox.encoding())));
+    }
+
+    pub(super) fn others(&self, except: &Outbox) -> Vec<Outbox> {
+        self.listeners.iter().map(|listener| &listener.outbox).filter(|it| *it != except).cloned().collect()
+    }
+
+    /// `pass` goes by how things stand now, so it is dropped at the room's next input or event.
+    pub(super) fn open_bypass(&mut self, sender: &Outbox, pass: impl Fn(&[u8]) -> bool + Send + 'static) {
+        self.close_bypass();
+        self.signaller.insert(sender.clone()).bypass().open(Box::new(pass));
+    }
+
+    pub(super) fn close_bypass(&mut self) {
+        self.signaller.take().into_iter().for_each(|sender| sender.bypass().close());
     }
 }
 
@@ -202,12 +220,12 @@ impl<'a, T: Serialize> Frames<'a, T> {
         Self { message, message_pack, json: None }
     }
 
-    fn get(&mut self, encoding: Encoding) -> Bytes {
+    pub(super) fn get(&mut self, encoding: Encoding) -> &Bytes {
         let frame = if encoding == Encoding::Json { &mut self.json } else { &mut self.message_pack };
-        frame.get_or_insert_with(|| encoding.encode(self.message).into()).clone()
+        frame.get_or_insert_with(|| encoding.encode(self.message).into())
     }
 }
 
 pub(super) fn tell(outbox: &Outbox, message: &impl Serialize) {
-    outbox.send(outbox.encoding().encode(message).into());
+    outbox.send(Bytes::from(outbox.encoding().encode(message)));
 }

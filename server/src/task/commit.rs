@@ -114,6 +114,9 @@ impl<G: Game> RoomTask<G> {
             RoomEvent::Ended { outcome } => {
                 tracing::info!(winner = outcome.winner, "match ended");
                 metrics::counter!("carom_matches_total").increment(1);
+                if self.room.state().charter.policy().is_booked {
+                    self.services.tournament_work.notify_one();
+                }
             }
             _ => {}
         }

@@ -7,7 +7,7 @@ use carom_shared::room::{PlayerId, Token};
 use super::audience::tell;
 use super::room_task::RoomTask;
 use crate::clock::now_unix_ms;
-use crate::mailbox::{Reply, Visitor};
+use crate::mailbox::{Reply, Visitor, restarting};
 use crate::room::{Search, check_client, no_free_seat};
 use crate::secret::SecretHash;
 use crate::store::SeatToken;
@@ -24,6 +24,7 @@ enum Place {
 
 impl<G: Game> RoomTask<G> {
     pub(super) async fn receive(&mut self, mut visitor: Visitor, reply: Reply) {
+        let is_resuming = matches!(visitor.hello.entry, Entry::Resume { .. });
         let (player, missed) = match self.admit(&mut visitor).await {
             Ok(Place::Spectator) => (None, self.missed(&visitor.hello, None).await),
             Ok(Place::Held(player)) => (Some(player), self.missed(&visitor.hello, Some(player)).await),
@@ -33,6 +34,10 @@ impl<G: Game> RoomTask<G> {
                     self.send_on(visitor);
                 }
                 return drop(reply.send(Ok(())));
+            }
+            // Another copy of a lapsed search has just sat down elsewhere, and the next try is led there.
+            Err(refusal) if is_resuming && refusal.code == Code::TOKEN_IN_USE => {
+                return drop(reply.send(Err(restarting())));
             }
             Err(refusal) => return drop(reply.send(Err(refusal))),
         };
@@ -93,6 +98,14 @@ impl<G: Game> RoomTask<G> {
         };
         self.count_against(visitor.address)?;
         let member = visitor.member.clone();
+        let by_key =
+            match by_key.zip(guest).map(|(id, guest)| self.room.recast(id, guest)).transpose()?.flatten() {
+                Some(changes) => {
+                    self.commit(self.moment(), None, changes, Vec::new()).await?;
+                    self.seat_of(member.as_ref())
+                }
+                None => by_key,
+            };
         self.check_plays_alike(by_key, guest)?;
         match self.holder_of(token).or(by_key) {
             Some(player) => {

@@ -24,6 +24,8 @@ pub(super) fn listing_of<G: Game>(state: &RoomState<G>) -> Listing {
         queue: open_queue(state).map(|queue| queue.name),
         keep_s: if state.phase == Phase::Playing {
             limits::KEEP_UNFINISHED_MATCH_S
+        } else if policy.is_booked && state.phase == Phase::Waiting {
+            limits::KEEP_BOOKED_ROOM_S
         } else {
             limits::KEEP_IDLE_ROOM_S
         },

@@ -1,5 +1,7 @@
 //! What a room does differently for members: their seats, their handicaps and their results.
 
+use std::any::Any;
+
 use carom_shared::carom::{Match, Rules, Setup};
 use carom_shared::club::MemberId;
 use carom_shared::game::Game;
@@ -8,7 +10,7 @@ use carom_shared::room::{Change, PlayerId, PlayerKind, RoomEvent};
 use serde_json::json;
 
 use super::room_task::RoomTask;
-use crate::club::{Conditions, MembersResult};
+use crate::club::{BookedResult, Conditions, MembersResult};
 use crate::member::Member;
 use crate::room::{Changes, Order, is_gathering, typed};
 use crate::store::{MatchResult, StoreError};
@@ -95,11 +97,15 @@ impl<G: Game> RoomTask<G> {
         let (summary, public) = (result.summary.clone(), result.public);
         let counting = self.services.loading_threads.run(move || MembersResult::of(summary, public, &events));
         match counting.await {
-            Ok(counted) => result.of_members = Some(counted.stored()),
+            Ok(counted) => result.of_members = Some(counted.booked_as(self.booked_result()).stored()),
             // Trying again would not help, and the match must end.
             Err(error) => tracing::error!(%error, "this match counts for no member"),
         }
         Ok(())
+    }
+
+    fn booked_result(&self) -> Option<BookedResult> {
+        BookedResult::of((self.room.state() as &dyn Any).downcast_ref()?)
     }
 
     /// A node of the first release may take any room over, and cannot play later rules.

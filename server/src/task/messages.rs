@@ -31,6 +31,7 @@ impl<G: Game> RoomTask<G> {
             Ok(message) => self.answer(outbox, player, message).await,
             Err(error) => Err(error.into()),
         };
+        outbox.bypass().note_read();
         // A command whose fate is in doubt gets no answer: the client asks again once the room is back.
         if let Err(refusal) = answered
             && self.farewell.is_none()
@@ -59,15 +60,9 @@ impl<G: Game> RoomTask<G> {
                 let speaker = self.room.allow_chat(seated()?, now_ms)?;
                 let (player, name) = (speaker.id, speaker.name.clone());
                 self.chat.add(ChatLine::new(player, name.clone(), text.clone()));
-                self.audience.offer(&ServerMessage::<G>::Chat { player, name, text }, None);
+                self.audience.offer(&ServerMessage::<G>::Chat { player, name, text });
             }
-            ClientMessage::Signal { signal } => {
-                // One that comes just after its turn has ended is no error.
-                let player = seated()?;
-                if self.room.allows_signal(player, &signal) {
-                    self.audience.offer(&ServerMessage::<G>::Signal { player, signal }, Some(outbox));
-                }
-            }
+            ClientMessage::Signal { signal } => self.pass_signal(outbox, seated()?, signal),
             ClientMessage::Seen { seq } => {
                 player.into_iter().for_each(|player| self.room.note_seen(player, seq))
             }

@@ -14,10 +14,13 @@ mod listing;
 mod members;
 mod messages;
 mod opening;
+mod peeking;
 mod room_task;
 mod searches;
 mod services;
+mod signals;
 mod snapshot;
 
 pub(crate) use opening::{Runnable, create, load};
+pub(crate) use peeking::peek;
 pub(crate) use services::Services;

@@ -7,16 +7,19 @@ use carom_shared::game::Game;
 use carom_shared::games::{WithGame, with_game};
 use carom_shared::protocol::{Code, Refusal};
 use carom_shared::room::{Change, Event, RoomCode, RoomEvent, RoomState};
-use tokio::sync::mpsc;
 
 use super::room_task::RoomTask;
 use super::{Services, snapshot};
 use crate::addresses::Slot;
-use crate::mailbox::Input;
+use crate::mailbox::Inbox;
 use crate::packing::unpack;
 use crate::room::{Changes, NewRoom, Room, RoomSpec, unknown_game};
 use crate::sheets::house_rules_of;
 use crate::store::{SeatToken, StoredRoom};
+
+/// A room with no more is rebuilt on the spot. A turn on another thread waits for a busy worker at both ends, and
+/// the rooms of a node that has stopped would take those turns one by one.
+const FEW_EVENTS: usize = 64;
 
 /// A room of any game that is ready to run.
 #[async_trait]
@@ -25,7 +28,7 @@ pub(crate) trait Runnable: Send {
     async fn start(&mut self) -> Result<(), Refusal>;
 
     /// Serves the room until it leaves memory.
-    async fn run(&mut self, inbox: &mut mpsc::Receiver<Input>);
+    async fn run(&mut self, inbox: &mut Inbox);
 }
 
 pub(crate) fn create(
@@ -46,6 +49,9 @@ pub(crate) async fn load(services: &Arc<Services>, code: RoomCode) -> Result<Box
     };
     let stored = services.store.load(code).await?.ok_or_else(missing)?;
     let is_heavy = with_game(&stored.kind, IsHeavy).ok_or_else(unknown_game)?;
+    if !is_heavy && stored.events.len() <= FEW_EVENTS {
+        return with_game(&stored.kind, Loading { services, stored: &stored }).ok_or_else(unknown_game)?;
+    }
     let heavy_threads = is_heavy.then(|| services.heavy_threads(&stored.kind));
     let threads = heavy_threads.as_deref().unwrap_or(&services.loading_threads);
     let services = services.clone();
@@ -77,7 +83,7 @@ impl<G: Game> Runnable for Opened<G> {
         self.task.commit(self.task.moment(), None, changes, tokens).await
     }
 
-    async fn run(&mut self, inbox: &mut mpsc::Receiver<Input>) {
+    async fn run(&mut self, inbox: &mut Inbox) {
         self.task.run(inbox).await;
     }
 }
@@ -119,15 +125,18 @@ impl WithGame for Loading<'_> {
                 "this room's stored events cannot be read; tell the server's operator",
             )
         })?;
+        let mut task = RoomTask::new(self.services.clone(), room, self.stored.tokens.clone(), None);
+        // Those who come back to a room that has moved have most likely heard this one.
+        task.last_frames.extend(self.stored.events.last().cloned());
         Ok(Box::new(Opened {
-            task: RoomTask::new(self.services.clone(), room, self.stored.tokens.clone(), None),
+            task,
             first_changes: vec![Change::Room(RoomEvent::Reloaded)],
             first_tokens: Vec::new(),
         }))
     }
 }
 
-fn rebuild<G: Game>(stored: &StoredRoom) -> Result<Room<G>, Box<dyn std::error::Error>> {
+pub(super) fn rebuild<G: Game>(stored: &StoredRoom) -> Result<Room<G>, Box<dyn std::error::Error>> {
     let mut room = stored.snapshot.as_ref().map(|bytes| snapshot::read(bytes)).transpose()?.map(Room::new);
     for bytes in &stored.events {
         let event: Event<G> = unpack(bytes)?;

@@ -9,7 +9,6 @@ use carom_shared::Dice;
 use carom_shared::game::{Game, Moment};
 use carom_shared::protocol::{Code, Refusal};
 use carom_shared::room::{Change, Command, GRACE_MS, Phase, PlayerId, RoomEvent};
-use tokio::sync::mpsc;
 use tokio::task::JoinHandle;
 use tokio::time::Instant;
 
@@ -20,7 +19,7 @@ use super::chat::RecentChat;
 use crate::addresses::Slot;
 use crate::fit::Heading;
 use crate::limits;
-use crate::mailbox::{Input, Reply, Request, restarting};
+use crate::mailbox::{Inbox, Input, Reply, Request, restarting};
 use crate::outbox::Outbox;
 use crate::pool::Offer;
 use crate::room::{Changes, Order, Room, is_gathering};
@@ -84,8 +83,8 @@ impl<G: Game> RoomTask<G> {
         }
     }
 
-    /// Rare work is boxed, so that it adds nothing to the size of every room's task.
-    pub(super) async fn run(&mut self, inbox: &mut mpsc::Receiver<Input>) {
+    /// Work is boxed, so that it adds nothing to the size of a room that waits.
+    pub(super) async fn run(&mut self, inbox: &mut Inbox) {
         let mut timer = pin!(tokio::time::sleep(Duration::ZERO));
         while self.farewell.is_none() {
             let wake_at = self.settle().await.map(|at_ms| self.instant_of(at_ms));
@@ -103,7 +102,7 @@ impl<G: Game> RoomTask<G> {
                         Box::pin(self.settle()).await;
                     }
                     if self.farewell.is_none() {
-                        self.take(input.unwrap_or(Input::Stop)).await;
+                        Box::pin(self.take(input.map_or(Input::Stop, |input| *input))).await;
                     }
                 }
                 (player, command) = finished(&mut self.thought) => Box::pin(self.play_for_ai(player, command)).await,
@@ -117,6 +116,7 @@ impl<G: Game> RoomTask<G> {
     }
 
     async fn take(&mut self, input: Input) {
+        self.audience.close_bypass();
         match input {
             Input::Frame(outbox, frame) => self.read(&outbox, &frame).await,
             Input::Request(request, reply) => Box::pin(self.serve(request, reply)).await,
@@ -209,9 +209,11 @@ impl<G: Game> RoomTask<G> {
         let turn = self.room.ai_turn().filter(|turn| self.thought.is_none() && turn.from_ms <= moment.now_ms);
         let Some((turn, game)) = turn.zip(self.room.state().game()) else { return };
         let (services, game, mut dice): (_, G, Dice) = (self.services.clone(), game.clone(), moment.dice());
-        let thinking = async move {
-            services.ai_threads.try_run(move || game.think(turn.seat, turn.level, &mut dice)).await.flatten()
+        let think = move |is_late: bool| {
+            let think = if is_late || crate::pace::is_busy() { G::think_briefly } else { G::think };
+            think(&game, turn.seat, turn.level, &mut dice)
         };
+        let thinking = async move { services.ai_threads.try_run_or_hurry(think).await.flatten() };
         self.thought = Some((turn.player, tokio::spawn(thinking)));
     }
 
@@ -236,12 +238,18 @@ impl<G: Game> RoomTask<G> {
 
     pub(super) async fn obey(&mut self, order: Order) -> Result<(), Refusal> {
         let moment = self.moment();
-        self.commit(moment, None, self.room.obey(moment, order)?, Vec::new()).await
+        let changes = self.room.obey(moment, order)?;
+        if changes.is_empty() { Ok(()) } else { self.commit(moment, None, changes, Vec::new()).await }
     }
 
     async fn close(&mut self) -> Result<(), Refusal> {
         self.services.store.delete_room(self.room.state().charter.code).await?;
-        self.farewell = Some(Refusal::new(Code::ROOM_CLOSED, "the server's operator has closed this room"));
+        self.farewell = Some(if self.room.state().charter.policy().is_booked {
+            Refusal::new(Code::ROOM_CLOSED, "this room's match has been settled without it, or called off")
+                .with_korean("이 방의 경기는 따로 결과가 정해졌거나 취소됐습니다.")
+        } else {
+            Refusal::new(Code::ROOM_CLOSED, "the server's operator has closed this room")
+        });
         Ok(())
     }
 

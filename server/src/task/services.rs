@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use carom_shared::room::RoomCode;
 use dashmap::DashMap;
-use tokio::sync::mpsc;
+use tokio::sync::{Notify, mpsc};
 
 use crate::addresses::Addresses;
 use crate::club::Club;
@@ -13,6 +13,7 @@ use crate::meters::Meters;
 use crate::pool::Pool;
 use crate::pulse::Pulse;
 use crate::sheets::HouseRules;
+use crate::site::link_to;
 use crate::store::{Directory, RoomStore};
 use crate::threads::Threads;
 
@@ -25,6 +26,8 @@ pub(crate) struct Services {
     pub(crate) pool: Arc<Pool>,
     /// To the matchmaker. Each socket is in it at most once.
     pub(crate) moving: mpsc::UnboundedSender<Moving>,
+    /// Wakes the director of tournaments, so that a result frees its players at once.
+    pub(crate) tournament_work: Notify,
     pub(crate) pulse: Pulse,
     pub(crate) ai_threads: Threads,
     /// For all the work of a heavy game, including the loading of its rooms.
@@ -48,6 +51,6 @@ impl Services {
 
     /// The link that invites others to a room, if the server knows its own public address.
     pub(super) fn invitation(&self, code: RoomCode) -> Option<String> {
-        self.public_url.as_ref().map(|url| format!("{}/r/{code}", url.as_str().trim_end_matches('/')))
+        self.public_url.as_ref().map(|url| link_to(Some(url), &format!("/r/{code}")))
     }
 }

@@ -8,7 +8,8 @@ use carom_shared::protocol::{Code, ServerMessage, Welcome};
 use carom_shared::room::{Event, Player, PlayerId, RoomCode, RoomState};
 use serde_json::{Value, json};
 
-use super::disk::{Cable, Disk};
+use super::cable::Cable;
+use super::disk::Disk;
 use super::journal::replay;
 use crate::mailbox::{Mailbox, hang_up, post};
 use crate::outbox::Outbox;

@@ -6,8 +6,8 @@ use futures_util::future::join_all;
 use serde_json::json;
 use tokio::time::Instant;
 
-use super::network::LEASE;
 use super::rig::{Rig, create, join, quick, resume, wait_ms, with};
+use crate::store::membership::LEASE;
 
 #[tokio::test(start_paused = true)]
 async fn a_room_is_reached_through_either_node_and_outlives_its_owners_lease() {

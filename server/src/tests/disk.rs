@@ -1,19 +1,19 @@
-//! A real store behind a wrapper that can be slow, fail, or lose its server.
+//! A real store behind a wrapper that can be slow or fail, and what a cluster shares through it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use async_trait::async_trait;
-use bytes::Bytes;
-use carom_shared::protocol::RoomSummary;
-use carom_shared::room::RoomCode;
 use parking_lot::Mutex;
-use tokio_util::sync::CancellationToken;
+use tokio::sync::Notify;
 
+use super::cuts::Cuts;
 use super::journal::Journal;
-use super::rig::wait_ms;
-use crate::secret::SecretHash;
-use crate::store::{Append, AppendError, Directory, RoomFilter, RoomStore, StoreError, StoredRoom, Stores};
+use super::leases::{Flaw, Leases, Stamp};
+use super::rig::{below, wait_ms};
+use crate::store::{Append, AppendError, StoreError, Stores};
+
+/// How often each thing happened.
+pub(super) type Counts = BTreeMap<&'static str, u64>;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) enum Fault {
@@ -36,10 +36,23 @@ pub(super) struct Disk {
     pub(super) journal: Mutex<Journal>,
     /// Half of it before a write, and half between the write and its answer.
     pub(super) delay_ms: Mutex<u64>,
-    /// The run of a server that has each room loaded, as a cluster's store notes it.
-    pub(super) owners: Mutex<BTreeMap<RoomCode, usize>>,
+    pub(super) leases: Mutex<Leases>,
+    /// The runs of a server that have ever held a lease.
+    pub(super) registered_runs: Mutex<BTreeSet<usize>>,
+    pub(super) queue_lock: Arc<tokio::sync::Mutex<()>>,
+    /// Told when a room is taken from a node whose lease has lapsed.
+    pub(super) taken_over: Notify,
+    pub(super) cuts: Cuts,
+    pub(super) counts: Mutex<Counts>,
     /// A bug for the auditor to catch: no room is listed in any queue.
     pub(super) hides_queues: Mutex<bool>,
+    /// Whether the club's tables share the delays, faults and kills. Their readers never rest, and would use up the
+    /// faults that a test means for a room.
+    pub(super) spoils_tables: Mutex<bool>,
+    /// A fault that lasts until it is taken away, and that a cluster's nodes meet as they renew their leases.
+    pub(super) outage: Mutex<Option<Fault>>,
+    /// Whether one write in three fails, which may be after it has been made.
+    pub(super) is_flaky: Mutex<bool>,
     /// With the number of calls that it has yet to spoil.
     fault: Mutex<Option<(Fault, u32)>>,
 }
@@ -50,8 +63,16 @@ impl Disk {
             store,
             journal: Mutex::default(),
             delay_ms: Mutex::default(),
-            owners: Mutex::default(),
+            leases: Mutex::default(),
+            registered_runs: Mutex::default(),
+            queue_lock: Arc::default(),
+            taken_over: Notify::new(),
+            cuts: Cuts::default(),
+            counts: Mutex::default(),
             hides_queues: Mutex::default(),
+            spoils_tables: Mutex::default(),
+            outage: Mutex::default(),
+            is_flaky: Mutex::default(),
             fault: Mutex::default(),
         })
     }
@@ -64,128 +85,76 @@ impl Disk {
         *self.fault.lock() = None;
     }
 
-    fn take_fault(&self, applies: impl Fn(Fault) -> bool) -> Option<Fault> {
+    pub(super) fn count(&self, what: &'static str) {
+        self.count_many(what, 1);
+    }
+
+    pub(super) fn count_many(&self, what: &'static str, more: usize) {
+        *self.counts.lock().entry(what).or_default() += more as u64;
+    }
+
+    pub(super) fn check_up(&self) -> Result<(), StoreError> {
+        self.take_fault(|fault| fault == Fault::Down).map_or(Ok(()), |_| Err(planned()))
+    }
+
+    pub(super) fn take_fault(&self, applies: impl Fn(Fault) -> bool) -> Option<Fault> {
+        if let Some(outage) = self.outage.lock().filter(|fault| applies(*fault)) {
+            return Some(outage);
+        }
+        if *self.is_flaky.lock() && applies(Fault::Full) && below(3) == 0 {
+            return Some(Fault::InDoubt { applied: below(2) == 0 });
+        }
         let mut planned = self.fault.lock();
         let (fault, times) = planned.as_mut().filter(|(fault, times)| *times > 0 && applies(*fault))?;
         *times -= 1;
         Some(*fault)
     }
 
-    async fn write(&self, append: Append) -> Result<(), AppendError> {
+    pub(super) async fn append(
+        self: Arc<Self>,
+        append: Append,
+        stamp: Option<Stamp>,
+    ) -> Result<(), AppendError> {
+        let in_doubt = || Err(AppendError::InDoubt(planned().0));
+        match self.take_fault(|_| true) {
+            None => self.write(append, stamp).await,
+            Some(Fault::Full | Fault::Down) => Err(planned().into()),
+            Some(Fault::InDoubt { applied: true }) => {
+                self.count("lost answers");
+                self.write(append, stamp).await.and(in_doubt())
+            }
+            Some(Fault::InDoubt { applied: false }) => in_doubt(),
+            Some(Fault::Panic) => panic!("a planned panic"),
+            Some(Fault::Hasty) => {
+                tokio::spawn(async move {
+                    wait_ms(5).await;
+                    self.write(append, stamp).await
+                });
+                Ok(())
+            }
+        }
+    }
+
+    /// A cluster is on the memory store, which never waits, so nothing comes between the fence and the write.
+    async fn write(&self, append: Append, stamp: Option<Stamp>) -> Result<(), AppendError> {
+        if stamp.is_some_and(|stamp| !self.leases.lock().lets_through(&append, stamp)) {
+            self.count("appends fenced off");
+            let is_quiet = self.leases.lock().flaw == Some(Flaw::KeepsQuiet);
+            return if is_quiet { Ok(()) } else { Err(AppendError::InDoubt("it is fenced off".to_owned())) };
+        }
         self.store.rooms.append(append.clone()).await?;
+        if let Some(stamp) = stamp {
+            if append.first_seq == 1 {
+                self.leases.lock().add_room(append.room, stamp);
+                self.journal.lock().note_owner(append.room, stamp.run);
+            }
+            self.journal.lock().check_owner(append.room, stamp.run);
+        }
         self.journal.lock().note(&append);
         Ok(())
     }
 }
 
-/// One server's way to the disk. Once it is cut, no call goes any further, as after `kill -9`.
-#[derive(Debug)]
-pub(super) struct Cable {
-    disk: Arc<Disk>,
-    /// Which run of a server it serves.
-    run: usize,
-    pub(super) cut: CancellationToken,
-}
-
-impl Cable {
-    pub(super) fn new(disk: Arc<Disk>, run: usize) -> Arc<Self> {
-        Arc::new(Self { disk, run, cut: CancellationToken::new() })
-    }
-
-    pub(super) fn is_cut(&self) -> bool {
-        self.cut.is_cancelled()
-    }
-
-    async fn travel(&self) {
-        let delay_ms = *self.disk.delay_ms.lock();
-        if delay_ms > 0 {
-            wait_ms(delay_ms / 2).await;
-        }
-        if self.is_cut() {
-            std::future::pending().await
-        }
-    }
-
-    async fn reach(&self) -> Result<&Stores, StoreError> {
-        self.travel().await;
-        self.disk.take_fault(|fault| fault == Fault::Down).map_or(Ok(&self.disk.store), |_| Err(planned()))
-    }
-}
-
-fn planned() -> StoreError {
+pub(super) fn planned() -> StoreError {
     StoreError("a planned failure".to_owned())
-}
-
-#[async_trait]
-impl RoomStore for Cable {
-    async fn append(&self, append: Append) -> Result<(), AppendError> {
-        self.travel().await;
-        if append.first_seq == 1 {
-            self.disk.owners.lock().insert(append.room, self.run);
-        }
-        let in_doubt = || Err(AppendError::InDoubt(planned().0));
-        let answer = match self.disk.take_fault(|_| true) {
-            None => self.disk.write(append).await,
-            Some(Fault::Full | Fault::Down) => Err(planned().into()),
-            Some(Fault::InDoubt { applied: true }) => self.disk.write(append).await.and(in_doubt()),
-            Some(Fault::InDoubt { applied: false }) => in_doubt(),
-            Some(Fault::Panic) => panic!("a planned panic"),
-            Some(Fault::Hasty) => {
-                let disk = self.disk.clone();
-                tokio::spawn(async move {
-                    wait_ms(5).await;
-                    disk.write(append).await
-                });
-                Ok(())
-            }
-        };
-        self.travel().await;
-        answer
-    }
-
-    async fn load(&self, room: RoomCode) -> Result<Option<StoredRoom>, StoreError> {
-        self.reach().await?.rooms.load(room).await
-    }
-
-    async fn events_after(&self, room: RoomCode, seq: u64) -> Result<Vec<Bytes>, StoreError> {
-        self.reach().await?.rooms.events_after(room, seq).await
-    }
-
-    async fn release(&self, room: RoomCode) -> Result<(), StoreError> {
-        self.reach().await?.rooms.release(room).await?;
-        self.disk.owners.lock().remove(&room);
-        Ok(())
-    }
-
-    async fn delete_room(&self, room: RoomCode) -> Result<(), StoreError> {
-        self.reach().await?.rooms.delete_room(room).await
-    }
-
-    async fn sweep_rooms(&self, now_unix_s: u64) -> Result<(), StoreError> {
-        self.reach().await?.rooms.sweep_rooms(now_unix_s).await
-    }
-}
-
-#[async_trait]
-impl Directory for Cable {
-    async fn room_of(&self, token: SecretHash) -> Result<Option<RoomCode>, StoreError> {
-        self.reach().await?.directory.room_of(token).await
-    }
-
-    async fn listed_room(&self, code: RoomCode) -> Result<Option<RoomSummary>, StoreError> {
-        self.reach().await?.directory.listed_room(code).await
-    }
-
-    async fn rooms_of(&self, member: u64) -> Result<Vec<RoomSummary>, StoreError> {
-        self.reach().await?.directory.rooms_of(member).await
-    }
-
-    async fn rooms(
-        &self,
-        filter: RoomFilter,
-        after: Option<RoomCode>,
-    ) -> Result<Vec<RoomSummary>, StoreError> {
-        let rooms = self.reach().await?.directory.rooms(filter, after).await?;
-        Ok(if *self.disk.hides_queues.lock() { Vec::new() } else { rooms })
-    }
 }

@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use super::rig::{Rig, with};
 use crate::clock::now_unix_s;
+use crate::club::folded;
 use crate::secret::SecretHash;
 use crate::store::sql;
 
@@ -13,12 +14,17 @@ fn key_of(member: u32) -> String {
 
 /// `handicap` is a target in four-ball that an organiser has set. Without one, the member's strength is unknown.
 pub(super) async fn enrol(rig: &Rig, member: u32, handicap: Option<u32>) {
+    enrol_as(rig, member, &format!("M{member}"), handicap).await;
+}
+
+pub(super) async fn enrol_as(rig: &Rig, member: u32, name: &str, handicap: Option<u32>) {
     let (hash, now) = (hex::encode(SecretHash::of(key_of(member)).0), now_unix_s());
     let mut statements = vec![
         sql!(
-            "INSERT INTO members VALUES ($1, $2, $2, $2, $2, '', NULL, 0, 0, 0, 0, 0)",
+            "INSERT INTO members VALUES ($1, $2, $3, $3, $3, '', NULL, 0, 0, 0, 0, 0)",
             member,
-            format!("M{member}")
+            name,
+            folded(name)
         ),
         sql!("INSERT INTO member_keys VALUES ($1, $2, '', $3, $3)", hash, member, now),
     ];

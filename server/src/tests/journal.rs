@@ -22,6 +22,8 @@ pub(super) struct Journal {
     rooms: BTreeMap<RoomCode, Option<History>>,
     /// Where each player of a quick room sits.
     searchers: BTreeMap<PlayerId, RoomCode>,
+    /// In a cluster, the run of a server that last made or took each room.
+    owners: BTreeMap<RoomCode, usize>,
     pub(super) records: Vec<RecordId>,
 }
 
@@ -40,6 +42,19 @@ impl Journal {
         if let Some(History { kind, steps }) = self.rooms.entry(append.room).or_insert_with(new) {
             with_game(kind, Noting { append, steps, searchers: &mut self.searchers }).unwrap();
         }
+    }
+
+    pub(super) fn note_owner(&mut self, room: RoomCode, run: usize) {
+        self.owners.insert(room, run);
+    }
+
+    pub(super) fn check_owner(&self, room: RoomCode, writer: usize) {
+        let is_audited = self.rooms.get(&room).is_some_and(Option::is_some);
+        assert!(!is_audited || self.owners[&room] == writer, "a former owner wrote to {room}");
+    }
+
+    pub(super) fn ignore(&mut self, room: RoomCode) {
+        self.rooms.insert(room, None);
     }
 
     pub(super) fn history<G: Game>(&self, room: RoomCode) -> &[Step<G>] {

@@ -1,12 +1,15 @@
 //! Rooms, the registry and the stores, tested from inside with no socket.
 
 mod absence;
+mod aim;
+mod cable;
 mod ceilings;
 mod chat;
 mod client;
 mod cluster;
 mod competition;
 mod connections;
+mod cuts;
 mod disk;
 mod door;
 mod enrolling;
@@ -14,8 +17,10 @@ mod exits;
 mod features;
 mod fit;
 mod fixture;
+mod hall;
 mod heavy;
 mod journal;
+mod leases;
 mod network;
 mod outages;
 mod own_shots;
@@ -25,9 +30,11 @@ mod quick;
 mod quick_members;
 mod returning;
 mod rig;
+mod shared_store;
 mod simulator;
 mod specs;
 mod spectators;
 mod stores;
 mod terms;
+mod tournaments;
 mod waiting;

@@ -1,214 +1,187 @@
-//! A cluster in one process. Its leases and relays behave as the real ones do when a node is killed.
+//! The relays of a cluster in one process. The caller's end is the real one, over a channel in place of a WebSocket.
 
-use std::sync::{Arc, OnceLock};
+use std::pin::Pin;
+use std::sync::{Arc, Weak};
+use std::task::{Context, Poll};
 
+use anyhow::Context as _;
 use async_trait::async_trait;
-use carom_shared::protocol::Refusal;
+use bytes::Bytes;
+use carom_shared::protocol::{Encoding, Refusal};
 use carom_shared::room::RoomCode;
+use futures_util::{Sink, Stream};
 use parking_lot::Mutex;
-use tokio::sync::mpsc;
-use tokio::time::{Duration, sleep};
+use serde_json::json;
+use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
+use tokio_tungstenite::tungstenite::{Error, Message};
 use tokio_util::sync::CancellationToken;
 
-use super::disk::{Cable, Disk};
-use crate::mailbox::{Input, Mailbox, Request, Visitor, hang_up, post, restarting};
+use super::cable::Cable;
+use super::disk::Disk;
+use crate::mailbox::{Mailbox, Request, hang_up, post};
+use crate::net::{Link, RelayedRequest, relay_over};
 use crate::node::Node;
 use crate::outbox::Outbox;
 use crate::registry::Relay;
-use crate::store::{Cluster, Peer, StoreError};
-
-pub(super) const LEASE: Duration = Duration::from_secs(5);
+use crate::store::Peer;
 
 #[derive(Debug, Default)]
 pub(super) struct Network {
-    runs: Mutex<Vec<Arc<Run>>>,
-    /// One lock serves for every queue.
-    queue_lock: Arc<tokio::sync::Mutex<()>>,
+    /// Every run of a server so far. A strong hold on a node would keep each seed's world for ever.
+    runs: Mutex<Vec<(Arc<Cable>, Weak<Node>)>>,
 }
 
-/// One run of a node.
 #[derive(Debug)]
-struct Run {
-    cable: Arc<Cable>,
-    lapsed: CancellationToken,
-    node: OnceLock<Arc<Node>>,
-}
-
-#[derive(Debug, Clone)]
-pub(super) struct Member {
+pub(super) struct Caller {
     network: Arc<Network>,
-    disk: Arc<Disk>,
-    number: usize,
+    pub(super) cable: Arc<Cable>,
 }
 
 impl Network {
-    pub(super) fn join(self: &Arc<Self>, disk: &Arc<Disk>) -> Member {
+    pub(super) fn join(self: &Arc<Self>, disk: &Arc<Disk>, machine: u32) -> Caller {
         let mut runs = self.runs.lock();
-        let (number, lapsed) = (runs.len(), CancellationToken::new());
-        let run = Arc::new(Run { cable: Cable::new(disk.clone(), number), lapsed, node: OnceLock::new() });
-        runs.push(run.clone());
-        tokio::spawn(async move {
-            run.cable.cut.cancelled().await;
-            sleep(LEASE).await;
-            run.lapsed.cancel();
-        });
-        Member { network: self.clone(), disk: disk.clone(), number }
+        let cable = Cable::new(disk.clone(), machine, runs.len());
+        runs.push((cable.clone(), Weak::new()));
+        Caller { network: self.clone(), cable }
     }
 
-    fn run(&self, number: usize) -> Arc<Run> {
-        self.runs.lock()[number].clone()
-    }
-}
-
-impl Member {
-    pub(super) fn cable(&self) -> Arc<Cable> {
-        self.run().cable.clone()
-    }
-
-    pub(super) fn serve_with(&self, node: Arc<Node>) {
-        self.run().node.set(node).unwrap();
-    }
-
-    fn run(&self) -> Arc<Run> {
-        self.network.run(self.number)
-    }
-
-    fn other_owner(&self, room: RoomCode) -> Option<usize> {
-        let owner = self.disk.owners.lock().get(&room).copied();
-        owner.filter(|owner| *owner != self.number && !self.network.run(*owner).lapsed.is_cancelled())
-    }
-
-    /// The tasks of a killed node linger in this process, and must reach nobody.
-    async fn stay_dead(&self) {
-        if self.cable().is_cut() {
-            std::future::pending().await
-        }
+    pub(super) fn listen(&self, cable: &Cable, node: &Arc<Node>) {
+        self.runs.lock()[cable.run].1 = Arc::downgrade(node);
     }
 }
 
 #[async_trait]
-impl Cluster for Member {
-    async fn hold_lease(&self) {
-        self.run().lapsed.cancelled().await;
-    }
-
-    async fn rejoin(&self) {
-        std::future::pending().await
-    }
-
-    async fn leave(&self) -> Result<(), StoreError> {
-        self.run().lapsed.cancel();
-        Ok(())
-    }
-
-    fn check_lease(&self) -> Result<(), StoreError> {
-        self.trouble().map_or(Ok(()), Err)
-    }
-
-    fn trouble(&self) -> Option<StoreError> {
-        self.run().lapsed.is_cancelled().then(|| StoreError("the lease has lapsed".to_owned()))
-    }
-
-    fn has_earlier_node(&self) -> bool {
-        false
-    }
-
-    async fn locate(&self, room: RoomCode) -> Result<Option<Arc<Peer>>, StoreError> {
-        Ok(self
-            .other_owner(room)
-            .map(|owner| Peer::new(owner.to_string(), String::new(), String::new()).into()))
-    }
-
-    async fn claim(&self, room: RoomCode) -> Result<bool, StoreError> {
-        self.stay_dead().await;
-        let is_free = self.other_owner(room).is_none();
-        self.disk.owners.lock().extend(is_free.then_some((room, self.number)));
-        Ok(is_free)
-    }
-
-    async fn lock_queue(&self, _: &str) -> Result<Box<dyn Send>, StoreError> {
-        self.stay_dead().await;
-        let (held, cut) =
-            (self.network.queue_lock.clone().lock_owned().await, self.cable().cut.child_token());
-        let released = cut.clone().drop_guard();
-        tokio::spawn(async move {
-            cut.cancelled().await;
-            drop(held);
-        });
-        Ok(Box::new(released))
-    }
-
-    fn answer(&self, _: &str) -> Option<&str> {
-        None
-    }
-}
-
-#[async_trait]
-impl Relay for Member {
+impl Relay for Caller {
     async fn forward(
         &self,
         owner: Arc<Peer>,
         room: RoomCode,
         request: &Request,
-        _: CancellationToken,
+        stop: CancellationToken,
     ) -> Result<Option<Mailbox>, Refusal> {
-        self.stay_dead().await;
-        let (owner, here) = (self.network.run(owner.url.parse().unwrap()), self.run());
-        if owner.cable.is_cut() {
-            owner.lapsed.cancelled().await;
-            return Ok(None);
-        }
-        let Request::Enter(visitor) = request else { unimplemented!("no test relays an order") };
-        let far = Outbox::new(visitor.outbox.encoding());
-        let request = Request::Enter(Visitor { outbox: far.clone(), ..visitor.clone() });
-        let entering = async {
-            let entered = owner.node.get().unwrap().admission.serve_relayed(room, &request).await?;
-            let wire = Wire { entered, far };
-            Ok::<_, Refusal>((wire.far.next().await?, wire))
-        };
-        let (welcome, wire) =
-            owner.cable.cut.run_until_cancelled(entering).await.ok_or_else(restarting)??;
-        let ((mailbox, inbox), near) = (mpsc::channel(8), visitor.outbox.clone());
-        near.send(welcome);
-        tokio::spawn(async move {
-            near.close(tokio::select! {
-                biased;
-                () = owner.cable.cut.cancelled() => restarting(),
-                () = here.cable.cut.cancelled() => restarting(),
-                reason = wire.carry(inbox, &near) => reason,
-            });
-        });
-        Ok(Some(mailbox))
+        relay_over(self.dial(owner.url.parse().unwrap(), room), owner, request, stop).await
     }
 }
 
-/// The owner's end of a relay, which hangs up when it is dropped.
-struct Wire {
-    entered: Mailbox,
-    far: Outbox,
+impl Caller {
+    async fn dial(&self, run: usize, room: RoomCode) -> anyhow::Result<(Wire, Option<u32>)> {
+        let ((owner, node), caller) = (self.network.runs.lock()[run].clone(), self.cable.clone());
+        let disk = &self.cable.disk;
+        disk.cuts.pass(caller.end, owner.end).await;
+        owner.cut.run_until_cancelled(owner.process.clone().run(async {})).await;
+        disk.cuts.pass(owner.end, caller.end).await;
+        caller.stay_dead().await;
+        let node = node.upgrade().filter(|_| !owner.is_cut()).context("connection refused")?;
+        disk.count("relays");
+
+        let ((up, from_caller), (to_caller, down)) = (unbounded_channel(), unbounded_channel());
+        let (killed, process) = (owner.cut.clone(), owner.process.clone());
+        let far = FarEnd { reset: disk.cuts.next_reset(caller.end, owner.end), owner, caller, to_caller };
+        tokio::spawn(killed.run_until_cancelled_owned(process.run(Box::pin(far.serve(
+            node,
+            room,
+            from_caller,
+        )))));
+        Ok((Wire { up, down }, None))
+    }
 }
 
-impl Wire {
-    async fn carry(&self, mut inbox: mpsc::Receiver<Input>, near: &Outbox) -> Refusal {
+/// The owner's end of a relay, as in `net/peer.rs`.
+struct FarEnd {
+    owner: Arc<Cable>,
+    caller: Arc<Cable>,
+    to_caller: UnboundedSender<Message>,
+    reset: CancellationToken,
+}
+
+impl FarEnd {
+    async fn serve(self, node: Arc<Node>, room: RoomCode, mut from_caller: UnboundedReceiver<Message>) {
+        let Some(first) = self.receive(&mut from_caller).await else { return };
+        let request = Request::from(Encoding::MessagePack.decode::<RelayedRequest>(&first).unwrap());
+        let entered = match node.admission.serve_relayed(room, &request).await {
+            Ok(entered) => entered,
+            Err(refusal) => return self.refuse(refusal).await,
+        };
+        let Request::Enter(visitor) = request else { return self.send(Message::Binary(Bytes::new())).await };
+        let reading = async {
+            while let Some(frame) = self.receive(&mut from_caller).await {
+                post(&entered, &visitor.outbox, frame).await;
+            }
+        };
+        tokio::select! {
+            biased;
+            () = self.caller.cut.cancelled() => {}
+            () = self.reset.cancelled() => self.owner.disk.count("relays broken"),
+            () = self.write(&visitor.outbox) => {}
+            () = reading => {}
+        }
+        hang_up(&entered, &visitor.outbox).await;
+    }
+
+    async fn write(&self, outbox: &Outbox) {
         loop {
-            tokio::select! {
-                biased;
-                frame = self.far.next() => match frame {
-                    Ok(frame) => near.send(frame),
-                    Err(reason) => return reason,
-                },
-                input = inbox.recv() => match input {
-                    Some(Input::Frame(_, frame)) => post(&self.entered, &self.far, frame).await,
-                    _ => return restarting(),
-                },
+            match outbox.next().await {
+                Ok(frame) => self.send(Message::Binary(frame)).await,
+                Err(reason) => return self.refuse(reason).await,
             }
         }
     }
+
+    async fn refuse(&self, reason: Refusal) {
+        self.send(Message::text(json!(reason).to_string())).await;
+    }
+
+    async fn send(&self, message: Message) {
+        self.cross(&self.owner, &self.caller).await;
+        self.to_caller.send(message).ok();
+    }
+
+    /// None when the caller has hung up.
+    async fn receive(&self, from_caller: &mut UnboundedReceiver<Message>) -> Option<Bytes> {
+        let message = from_caller.recv().await;
+        self.cross(&self.caller, &self.owner).await;
+        message.map(Message::into_data)
+    }
+
+    async fn cross(&self, from: &Cable, to: &Cable) {
+        if !from.disk.cuts.pass_by(from.end, to.end, tokio::time::Instant::now()).await {
+            from.disk.count("relays stalled");
+            from.disk.cuts.pass(from.end, to.end).await;
+        }
+    }
 }
 
-impl Drop for Wire {
-    fn drop(&mut self) {
-        let (entered, far) = (self.entered.clone(), self.far.clone());
-        tokio::spawn(async move { hang_up(&entered, &far).await });
+struct Wire {
+    up: UnboundedSender<Message>,
+    down: UnboundedReceiver<Message>,
+}
+
+impl Link for Wire {}
+
+impl Stream for Wire {
+    type Item = Result<Message, Error>;
+
+    fn poll_next(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<Option<Self::Item>> {
+        self.down.poll_recv(context).map(|message| message.map(Ok))
+    }
+}
+
+impl Sink<Message> for Wire {
+    type Error = ();
+
+    fn poll_ready(self: Pin<&mut Self>, _: &mut Context<'_>) -> Poll<Result<(), ()>> {
+        Poll::Ready(Ok(()))
+    }
+
+    fn start_send(self: Pin<&mut Self>, message: Message) -> Result<(), ()> {
+        self.up.send(message).map_err(drop)
+    }
+
+    fn poll_flush(self: Pin<&mut Self>, _: &mut Context<'_>) -> Poll<Result<(), ()>> {
+        Poll::Ready(Ok(()))
+    }
+
+    fn poll_close(self: Pin<&mut Self>, _: &mut Context<'_>) -> Poll<Result<(), ()>> {
+        Poll::Ready(Ok(()))
     }
 }

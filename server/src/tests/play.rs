@@ -7,7 +7,7 @@ use carom_shared::room::Phase;
 use serde_json::json;
 
 use super::journal::{decode, verify};
-use super::rig::{Rig, as_bot, clock_s, join, wait_ms, watch};
+use super::rig::{Rig, as_bot, clock_s, join, wait_ms};
 
 #[tokio::test(start_paused = true)]
 async fn the_clock_runs_from_when_the_balls_stop_and_three_passes_forfeit() {
@@ -43,22 +43,6 @@ async fn a_turn_opens_early_once_every_person_has_seen_the_shot() {
     a.say(seen(shot_seq)).await.unwrap();
     assert_eq!(bot.news().await, ["opened"]);
     bot.shoot().await.unwrap();
-}
-
-#[tokio::test(start_paused = true)]
-async fn only_the_shooters_aim_is_passed_on_and_none_is_stored() {
-    let rig = Rig::new();
-    let [mut a, mut b] = rig.start(json!({})).await;
-    let mut watcher = rig.enter(watch(a.room())).await;
-    let aim =
-        json!({"type": "signal", "signal": {"type": "aim", "shot": {"aim_mdeg": 9, "power_permille": 300}}});
-    a.news().await;
-    b.news().await;
-    a.say(aim.clone()).await.unwrap();
-    b.say(aim).await.unwrap();
-    assert!(a.news().await.is_empty());
-    assert_eq!([b.news().await, watcher.news().await], [["signal"]; 2]);
-    assert_eq!(rig.disk.journal.lock().history::<Match>(a.room()).len() as u64, a.state.seq);
 }
 
 #[tokio::test(start_paused = true)]

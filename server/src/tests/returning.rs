@@ -110,3 +110,22 @@ async fn a_bare_number_is_trusted_in_a_quick_room_only_if_no_search_has_left_it(
         }
     }
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_search_that_returns_while_a_copy_of_it_sits_down_elsewhere_is_told_to_try_again() {
+    let mut refusals = Vec::new();
+    for late_ms in (0..800).step_by(25) {
+        let rig = Rig::new();
+        let first = rig.enter(quick(0, "2")).await;
+        first.socket.close().await;
+        wait_ms(100).await;
+        *rig.disk.delay_ms.lock() = 100;
+        let returning = async {
+            wait_ms(late_ms).await;
+            rig.open(resume(first.room(), 0), Encoding::Json).await
+        };
+        let (copy, returned) = tokio::join!(rig.open(quick(0, "2v2"), Encoding::Json), returning);
+        refusals.extend([copy.err(), returned.err()].into_iter().flatten().map(|refusal| refusal.code));
+    }
+    assert!(!refusals.is_empty() && refusals.iter().all(|code| *code == Code::RESTARTING), "{refusals:?}");
+}

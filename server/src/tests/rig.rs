@@ -10,18 +10,21 @@ use carom_shared::game::Game;
 use carom_shared::protocol::{Code, Encoding, FEATURES, Refusal};
 use carom_shared::room::{RoomCode, Token};
 use clap::Parser;
+use futures_util::FutureExt;
 use parking_lot::Mutex;
 use serde_json::{Value, json};
 
+use super::cable::Cable;
 use super::client::{Client, Socket};
-use super::disk::{Cable, Disk};
+use super::disk::Disk;
 use super::network::Network;
+use super::shared_store::SharedStore;
 use crate::config::Config;
 use crate::net::SocketRelay;
 use crate::node::Node;
 use crate::outbox::Outbox;
-use crate::registry::Relay;
-use crate::store::Stores;
+use crate::server::HOUSEKEEPING_PERIOD;
+use crate::store::{RoomStore, Stores};
 
 static UNLIMITED: LazyLock<Config> =
     LazyLock::new(|| Config::parse_from(["carom-server", "--no-address-limits"]));
@@ -46,8 +49,8 @@ pub(super) async fn wait_ms(ms: u64) {
 pub(super) struct Rig {
     pub(super) disk: Arc<Disk>,
     config: Config,
-    /// Present if it is one of several servers on the same disk.
-    network: Option<Arc<Network>>,
+    /// Present if it is one of several servers on the same disk, with the number of its machine.
+    network: Option<(Arc<Network>, u32)>,
     server: Mutex<(Arc<Node>, Arc<Cable>)>,
 }
 
@@ -73,10 +76,17 @@ impl Rig {
     pub(super) fn cluster(nodes: u32, seed: u64) -> Vec<Self> {
         DICE.set(Dice::new(seed));
         let (disk, network) = (Disk::new(Stores::in_memory()), Arc::new(Network::default()));
-        (0..nodes).map(|_| Self::of(disk.clone(), UNLIMITED.clone(), Some(network.clone()))).collect()
+        (0..nodes)
+            .map(|machine| Self::of(disk.clone(), UNLIMITED.clone(), Some((network.clone(), machine))))
+            .collect()
     }
 
-    fn of(disk: Arc<Disk>, config: Config, network: Option<Arc<Network>>) -> Self {
+    /// One server by itself, or a cluster of several.
+    pub(super) fn several(nodes: u32, seed: u64) -> Vec<Self> {
+        if nodes == 1 { vec![Self::on(Stores::in_memory(), seed)] } else { Self::cluster(nodes, seed) }
+    }
+
+    fn of(disk: Arc<Disk>, config: Config, network: Option<(Arc<Network>, u32)>) -> Self {
         Self { server: Mutex::new(boot(&disk, &config, network.as_ref())), disk, config, network }
     }
 
@@ -94,12 +104,18 @@ impl Rig {
         std::mem::replace(&mut *self.server.lock(), new).1.cut.cancel();
     }
 
+    /// Runs a request in the server's process, where a pause holds it up. None if the server is killed first.
+    pub(super) async fn serve<T>(&self, request: impl Future<Output = T>) -> Option<T> {
+        let cable = self.cable();
+        cable.cut.run_until_cancelled(cable.process.clone().run(Box::pin(request))).await
+    }
+
     pub(super) async fn open(&self, mut hello: Value, encoding: Encoding) -> Result<Socket, Refusal> {
         hello["protocol"] = json!(1);
         let ((node, cable), outbox) = (self.server.lock().clone(), Outbox::new(encoding));
         let hello = Encoding::Json.decode(hello.to_string().as_bytes())?;
-        let mailbox =
-            node.admission.admit(hello, outbox.clone(), IpAddr::from(Ipv4Addr::LOCALHOST).into()).await?;
+        let admitting = node.admission.admit(hello, outbox.clone(), IpAddr::from(Ipv4Addr::LOCALHOST).into());
+        let mailbox = cable.process.clone().run(Box::pin(admitting)).await?;
         Ok(Socket { outbox, mailbox, cable })
     }
 
@@ -145,17 +161,44 @@ impl Rig {
     }
 }
 
-fn boot(disk: &Arc<Disk>, config: &Config, network: Option<&Arc<Network>>) -> (Arc<Node>, Arc<Cable>) {
-    let member = network.map(|network| network.join(disk));
-    let cable = member.as_ref().map_or_else(|| Cable::new(disk.clone(), 0), |member| member.cable());
-    let cluster = member.clone().map(|member| Arc::new(member) as _);
-    let relay: Box<dyn Relay> = member.clone().map_or(Box::new(SocketRelay), |member| Box::new(member));
-    let stores = Stores { rooms: cable.clone(), directory: cable.clone(), cluster, ..disk.store.clone() };
-    let node = Arc::new(Node::new(config, stores, relay, random_bits));
-    member.iter().for_each(|member| member.serve_with(node.clone()));
+fn boot(disk: &Arc<Disk>, config: &Config, network: Option<&(Arc<Network>, u32)>) -> (Arc<Node>, Arc<Cable>) {
+    let stores_on = |cable: &Arc<Cable>| Stores {
+        rooms: cable.clone(),
+        directory: cable.clone(),
+        tables: cable.clone(),
+        cluster: None,
+        ..disk.store.clone()
+    };
+    let Some((network, machine)) = network else {
+        let cable = Cable::new(disk.clone(), 0, 0);
+        let node =
+            Arc::new(Node::new(config, stores_on(&cable), Box::new(SocketRelay::default()), random_bits));
+        let running = node.clone();
+        start(&cable, async move { running.run().await });
+        return (node, cable);
+    };
+    let caller = network.join(disk, *machine);
+    let cable = caller.cable.clone();
+    let store = SharedStore::new(cable.clone());
+    // If the store is slow or failing, the node takes its lease as it would after losing one.
+    store.membership.register().now_or_never();
+    let stores =
+        Stores { cluster: Some(store.membership.clone()), rooms: store.clone(), ..stores_on(&cable) };
+    let node = Arc::new(Node::new(config, stores, Box::new(caller), random_bits));
+    network.listen(&cable, &node);
     let running = node.clone();
-    tokio::spawn(cable.cut.clone().run_until_cancelled_owned(async move { running.run().await }));
+    start(&cable, async move { running.run().await });
+    start(&cable, async move {
+        loop {
+            tokio::time::sleep(HOUSEKEEPING_PERIOD).await;
+            store.sweep_rooms(0).await.ok();
+        }
+    });
     (node, cable)
+}
+
+fn start(cable: &Cable, task: impl Future<Output = ()> + Send + 'static) {
+    tokio::spawn(cable.cut.clone().run_until_cancelled_owned(cable.process.clone().run(Box::pin(task))));
 }
 
 pub(super) async fn sync(clients: &mut [Client]) {

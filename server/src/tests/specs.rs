@@ -22,6 +22,7 @@ fn two_against_two(reserved: &[(u32, u8)]) -> RoomSpec {
         rules: Some(json!({"game": "three-cushion"})),
         ai: vec![AiSeat::new(1, Level::Easy, None)],
         reservations: reserved.iter().map(reservation).collect(),
+        booking: None,
         rated: false,
         maker: None,
     }

@@ -21,7 +21,7 @@ pub use player_kind::{Level, PlayerKind};
 pub use refusal::{Code, Refusal};
 pub use seating::{Seat, Seating};
 pub(crate) use text::typed;
-pub use text::{ChatText, MAX_CHAT_CHARS, MAX_NAME_CHARS, Name, Text, TextError};
+pub use text::{ChatText, MAX_CHAT_CHARS, MAX_NAME_CHARS, Name, Text, TextError, steers_display};
 pub(crate) use tolerant::{Tolerant, tolerant, tolerant_option};
 
 /// For `skip_serializing_if`, so that a field which the first release lacked is left out at its default.

@@ -181,6 +181,10 @@ codes! {
     DECLINED = "declined",
     /// That must wait until every node of the cluster has been upgraded.
     UPGRADING = "upgrading",
+    /// There is no tournament with that id.
+    NO_SUCH_TOURNAMENT = "no-such-tournament",
+    /// Someone cannot be entered in a tournament, so nobody was. The message has a line for each row at fault.
+    BAD_ENTRY = "bad-entry",
 }
 
 impl Code {

@@ -50,6 +50,11 @@ impl<const MAX_CHARS: usize> Text<MAX_CHARS> {
     }
 }
 
+/// Whether a character steers a terminal, breaks a line or reorders the text around it.
+pub fn steers_display(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
 /// For a field that a client sends, as `#[serde(deserialize_with = "typed")]`.
 pub(crate) fn typed<'de, D: Deserializer<'de>, const MAX_CHARS: usize>(
     deserializer: D,
@@ -62,10 +67,9 @@ impl<const MAX_CHARS: usize> FromStr for Text<MAX_CHARS> {
 
     fn from_str(text: &str) -> Result<Self, TextError> {
         let text = text.trim();
-        let breaks_or_reorders = |c: char| matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
         if !(1..=MAX_CHARS).contains(&text.chars().count()) {
             Err(TextError::Length { max_chars: MAX_CHARS })
-        } else if text.chars().any(|c| c.is_control() || breaks_or_reorders(c)) {
+        } else if text.contains(steers_display) {
             Err(TextError::ControlCharacter)
         } else {
             Ok(Self(text.to_owned()))

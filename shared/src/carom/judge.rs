@@ -7,6 +7,7 @@ use super::physics::{Model, Run};
 use super::{
     Ball, CushionCount, Discipline, Foul, Frozen, Layout, Reason, Rules, RulesError, Shot, Touch, Verdict,
 };
+use crate::Dice;
 
 /// A failure reports a gap no wider than this.
 const NEAR_MISS_MM: f64 = 5.0;
@@ -120,6 +121,12 @@ impl Terms {
             if judge.is_certain() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         });
         judge.verdict().scored
+    }
+
+    /// Gives the share of this many cue errors with which a shot scores.
+    pub(super) fn scoring_share(self, layout: &Layout, shot: Shot, slips: u32, dice: &mut Dice) -> f64 {
+        (0..slips).filter(|_| self.scores(layout, shot.with_cue_error(dice))).count() as f64
+            / f64::from(slips)
     }
 }
 

@@ -96,7 +96,12 @@ pub struct Places {
 impl Places {
     /// Gives a ball's centre in millimetres, or `None` if it is not on the table.
     pub fn get(&self, ball: Ball) -> Option<[f64; 2]> {
-        self.to_array()[ball as usize]
+        match ball {
+            Ball::White => self.white,
+            Ball::Yellow => self.yellow,
+            Ball::Red1 => self.red1,
+            Ball::Red2 => self.red2,
+        }
     }
 
     pub(super) fn to_array(self) -> [Option<[f64; 2]>; 4] {

@@ -2,6 +2,7 @@
 
 pub mod ai;
 mod ball;
+pub mod coach;
 mod cue_error;
 mod frozen;
 mod judge;

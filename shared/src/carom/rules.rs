@@ -186,6 +186,10 @@ pub struct Rules {
     /// Whether a side may take its last shot back if every other side agrees.
     #[serde(skip_serializing_if = "is_default", deserialize_with = "named::take_back")]
     pub take_back: bool,
+    /// Whether clients may offer the coach's hints to every player. Such a match is never rated, and moves no
+    /// handicap.
+    #[serde(skip_serializing_if = "is_default", deserialize_with = "named::hints")]
+    pub hints: bool,
 }
 
 /// Decoders whose errors say which option was wrong.
@@ -202,7 +206,7 @@ mod named {
     }
 
     decoders!("is out of range": masse equalising_inning inning_limit shoot_out time_outs
-        federation_opening frozen_balls scorer_keeps_cue lower_target_opens take_back);
+        federation_opening frozen_balls scorer_keeps_cue lower_target_opens take_back hints);
     // The first release refuses a bad value of its own options, and any unknown name, as malformed.
     decoders!("cannot be read": game table cloth required_cushions garak opponent_foul foul_penalty
         finishing_shots clock_s cue_error real_time no_aim_line);
@@ -233,6 +237,7 @@ impl Default for Rules {
             scorer_keeps_cue: false,
             lower_target_opens: false,
             take_back: false,
+            hints: false,
         }
     }
 }

@@ -3,6 +3,8 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::base::is_default;
+
 /// A legal shot in the protocol's integer steps, so that it is the same on every machine.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(try_from = "ShotInSteps", into = "ShotInSteps")]
@@ -140,12 +142,8 @@ struct ShotInSteps {
     stroke: Stroke,
     /// How far the cue is raised, in degrees from 0 to 85. Only a room with `masse` allows more than 0, at
     /// which it is left out.
-    #[serde(default, skip_serializing_if = "is_level")]
+    #[serde(default, skip_serializing_if = "is_default")]
     elevation_deg: i64,
-}
-
-fn is_level(elevation_deg: &i64) -> bool {
-    *elevation_deg == 0
 }
 
 impl TryFrom<ShotInSteps> for Shot {

@@ -4,6 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::shot::{Shot, ShotError, Stroke, on_tip};
+use crate::base::is_default;
 
 /// A shot as people write it: degrees, percent, and a tip within the unit disc. Its ranges are checked only
 /// when it is turned into a `Shot`.
@@ -26,12 +27,8 @@ pub struct WrittenShot {
     #[serde(default)]
     pub stroke: Stroke,
     /// How far the cue is raised, in degrees from 0 to 85. It is left out for a level cue.
-    #[serde(default, skip_serializing_if = "is_level")]
+    #[serde(default, skip_serializing_if = "is_default")]
     pub elevation_deg: f64,
-}
-
-fn is_level(elevation_deg: &f64) -> bool {
-    *elevation_deg == 0.0
 }
 
 impl TryFrom<WrittenShot> for Shot {
@@ -93,9 +90,9 @@ impl TryFrom<ShotInUnits> for Shot {
         if !(10..=1000).contains(&power_permille) {
             return Err(ShotError::Power);
         }
-        // A tip on the rim may round to just outside it, and is then pulled back.
+        // A tip on the rim may round to just outside it, or have been kept as a float32, and is then pulled back.
         let tip_squared = shot.side * shot.side + shot.top * shot.top;
-        if !(tip_squared <= 1.0 + 1e-9 || tip_squared.is_finite() && on_tip(side_pct, top_pct)) {
+        if !(tip_squared <= 1.0 + 2e-6 || tip_squared.is_finite() && on_tip(side_pct, top_pct)) {
             return Err(ShotError::Tip);
         }
         let aim_mdeg = steps(libm::fmod(shot.aim_deg, 360.0), 1000.0);

@@ -3,6 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::tournament::Call;
 use crate::base::{Key, MemberId, Tolerant, tolerant};
 use crate::protocol::RoomSummary;
 
@@ -60,6 +61,9 @@ pub struct Account {
     pub rooms: Vec<RoomSummary>,
     /// The open challenges that the member has received or sent.
     pub challenges: Vec<Challenge>,
+    /// The rooms in which the member is wanted now.
+    #[serde(default)]
+    pub calls: Vec<Call>,
 }
 
 /// One member's invitation to another, to a room in which the first is waiting.

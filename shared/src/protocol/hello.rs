@@ -56,6 +56,9 @@ pub struct Hello {
     /// Whether the client wants a `spectators` message when their number changes.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub spectator_count: bool,
+    /// Whether the client wants a `shortcut` message when a cluster relays its socket.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub shortcuts: bool,
     /// A secret that this browser or terminal keeps from one visit to the next. A room that has removed it
     /// does not let it in again. No other client is told it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -80,6 +83,7 @@ impl Hello {
             device: None,
             roll_call: false,
             spectator_count: false,
+            shortcuts: false,
             identity: None,
             entry,
         }

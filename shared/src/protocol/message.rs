@@ -92,6 +92,11 @@ pub enum ServerMessage<G: Game> {
         /// How many are watching now.
         count: u32,
     },
+    /// This socket is relayed, and another may reach the room directly. It comes only if the hello asked for it.
+    Shortcut {
+        /// What to dial with, as in `/ws?route=7`.
+        route: u32,
+    },
     /// The socket's last message, which says why it closes. Reconnect only if it has `retry_after_ms`.
     Closed(Refusal),
     /// A message from a later release, which a client should ignore.

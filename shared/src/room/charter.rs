@@ -19,21 +19,47 @@ pub struct Charter {
     /// How people find the room and get a seat in it.
     #[serde(deserialize_with = "tolerant")]
     pub access: Access,
+    /// Present if the server made the room for one match of a tournament or of the ladder.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub booking: Option<Booking>,
+}
+
+/// Which match a room was made for. Its seats are given out from the start, and its match starts when all have
+/// come.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Booking {
+    /// The tournament's id. A match of the ladder has none.
+    pub tournament: Option<RoomCode>,
+    /// Which of that tournament's or the ladder's calls this is. A match that is called again gets a new number.
+    pub call: u64,
+    /// Whether a program may play for a member.
+    pub bots: bool,
+}
+
+impl Booking {
+    /// Describes one call of a tournament, or else of the ladder.
+    pub fn new(tournament: Option<RoomCode>, call: u64, bots: bool) -> Self {
+        Self { tournament, call, bots }
+    }
 }
 
 impl Charter {
     /// Describes a room that holds the game named `kind`.
     pub fn new(code: RoomCode, kind: &str, seating: Seating, access: Access) -> Self {
-        Self { code, kind: kind.to_owned(), seating, access }
+        Self { code, kind: kind.to_owned(), seating, access, booking: None }
     }
 
-    /// Gives the way that the room behaves, which follows from its access.
+    /// Gives the way that the room behaves, which follows from its access and its booking.
     pub fn policy(&self) -> Policy {
-        match self.access {
+        let policy = match self.access {
             Access::Private | Access::Unknown => Policy::PRIVATE,
             Access::Public => Policy::PUBLIC,
             Access::Quick => Policy::QUICK,
-        }
+        };
+        // Its clocks stay those of its access, since the first release knows no booking and must replay them.
+        let booked = Policy { has_host: false, is_listed_when_waiting: false, is_booked: true, ..policy };
+        if self.booking.is_some() { booked } else { policy }
     }
 }
 
@@ -75,6 +101,9 @@ pub struct Policy {
     pub is_listed_when_waiting: bool,
     /// The lobby shows the room during a match, and shows the match when it is over.
     pub is_listed_in_play: bool,
+    /// The room is for one match. Its seats and targets cannot change, and are kept until that starts. Players are
+    /// ready as they come.
+    pub is_booked: bool,
 }
 
 impl Policy {
@@ -85,6 +114,7 @@ impl Policy {
         is_matchmade: false,
         is_listed_when_waiting: false,
         is_listed_in_play: false,
+        is_booked: false,
     };
     const PUBLIC: Self = Self { is_listed_when_waiting: true, is_listed_in_play: true, ..Self::PRIVATE };
     const QUICK: Self = Self {
@@ -94,5 +124,6 @@ impl Policy {
         is_matchmade: true,
         is_listed_when_waiting: false,
         is_listed_in_play: true,
+        is_booked: false,
     };
 }

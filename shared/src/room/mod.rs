@@ -7,7 +7,7 @@ mod event;
 mod player;
 mod state;
 
-pub use charter::{Access, Charter, Policy};
+pub use charter::{Access, Booking, Charter, Policy};
 pub use command::{AbsenceChoice, AiSeat, Command, RoomCommand};
 pub use event::{Cause, Change, Departure, Event, RoomEvent};
 pub use player::{GRACE_MS, Player};

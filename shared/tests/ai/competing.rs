@@ -32,7 +32,7 @@ fn layout(table: Table, places: &[(Ball, [f64; 2])]) -> Layout {
 
 /// The AI's shot, or `None` if it asks for a respot.
 fn shot(game: &Match, level: Level, seed: u64) -> Option<Shot> {
-    match game.think(0, level, &mut Dice::new(seed)) {
+    match game.think_briefly(0, level, &mut Dice::new(seed)) {
         Some(MatchCommand::Shoot { shot, .. }) => Some(shot),
         Some(MatchCommand::Respot { .. }) => None,
         other => panic!("{other:?}"),
@@ -179,7 +179,7 @@ fn it_plays_any_options_to_the_end_and_means_no_foul() {
             let asker = seating.seats().find(|seat| game.actions(*seat).take_back && dice.below(8) == 0);
             let (seat, command) = match asker {
                 Some(seat) => (seat, MatchCommand::TakeBack { turn: turn.number }),
-                None => (turn.seat, game.think(turn.seat, level, dice).unwrap()),
+                None => (turn.seat, game.think_briefly(turn.seat, level, dice).unwrap()),
             };
             if let (MatchCommand::Shoot { shot, .. }, Some(terms)) = (command, game.terms()) {
                 assert!(!terms.judge(&terms.play(&game.position.layout, shot)).is_foul(), "seed {seed}");

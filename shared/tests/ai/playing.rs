@@ -29,7 +29,7 @@ fn a_team_keeps_its_pace_through_the_hall_options() {
 fn hard_keeps_its_pace_in_three_cushion_although_cue_error_spoils_its_tries() {
     for (cloth, table) in PLACES {
         let rules = played_on(Rules::of(Discipline::ThreeCushion), cloth, table, true);
-        let taken = mean(&Contest::alone(rules, Level::Hard, 20).play(0..12).innings);
+        let taken = mean(&Contest::alone(rules, Level::Hard, 20).play(0..24).innings);
         assert!((taken / 21.0 - 1.0).abs() < 0.1, "it took {taken} on {cloth:?}");
     }
 }
@@ -82,4 +82,13 @@ fn its_misses_stay_legal_and_seldom_score_under_cue_error() {
     let tally = Contest::alone(four_ball(|rules| rules.cue_error = true), Level::Easy, 100).play(0..10);
     assert!(tally.misses > 200 && tally.illegal_misses * 50 < tally.misses, "{tally:?}");
     assert!(tally.flukes * 50 < tally.misses, "{tally:?}");
+}
+
+#[test]
+fn a_paced_level_scores_by_routes_that_players_know() {
+    for rules in [Discipline::FourBall, Discipline::ThreeCushion].map(Rules::of) {
+        let tally = Contest::alone(rules, Level::Normal, 20 * rules.game.points_per_score()).play(0..8);
+        let tries = tally.shots - tally.misses;
+        assert!(tally.known_tries * 100 >= tries * 96 && tally.bank_tries * 4 < tries, "{tally:?}");
+    }
 }

@@ -66,7 +66,12 @@ fn anything(hall: &mut Hall, dice: &mut Dice) -> Vec<MatchEvent> {
         }
         125..140 => (MatchCommand::Respot { turn }, actions.respot),
         140..150 => (MatchCommand::PlaceCueBall { turn, spot }, actions.place_cue_ball == Some(spot)),
-        150..165 if actions.shoot => (hall.game.think(seat, Level::Max, dice).unwrap(), true),
+        150..165 if actions.shoot => {
+            // Without cue error, `max` needs no deep search.
+            let mut exact = hall.game.clone();
+            exact.rules.cue_error = false;
+            (exact.think(seat, Level::Max, dice).unwrap(), true)
+        }
         _ => (
             MatchCommand::Shoot { turn, shot: any_shot(dice).raised(elevation_deg.into()).unwrap() },
             actions.shoot && (hall.game.rules.masse || elevation_deg == 0),

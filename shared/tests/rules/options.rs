@@ -78,7 +78,7 @@ fn each_later_option_is_absent_at_its_default_and_needs_a_feature_otherwise() {
     let (schema, plain) = (schemars::schema_for!(Rules), json!(Rules::default()));
     assert_eq!(plain.as_object().unwrap().len(), 11, "the first release's options");
     let options = schema.get("properties").unwrap().as_object().unwrap().keys();
-    for option in options.filter(|option| plain.get(option).is_none()) {
+    for option in options.filter(|option| plain.get(option).is_none() && *option != "hints") {
         let (value, feature) = match option.as_str() {
             "cloth" => ("match", "match-cloth"),
             "masse" => ("true", "masse"),
@@ -89,7 +89,9 @@ fn each_later_option_is_absent_at_its_default_and_needs_a_feature_otherwise() {
         assert_eq!((needs.features, needs.record_format), (vec![feature], 2), "{option}");
         assert!(FEATURES.contains(&feature));
     }
-    let needs = Match::needs(&rules("game=three-cushion table=match clock_s=40 cue_error"));
+    // Hints change no shot, so the first release can follow and verify such a match.
+    assert_eq!((plain.get("hints"), &json!(rules("hints"))["hints"]), (None, &json!(true)));
+    let needs = Match::needs(&rules("game=three-cushion table=match clock_s=40 cue_error hints"));
     assert_eq!((needs.features.len(), needs.record_format, needs.physics), (0, 1, 1));
 }
 

@@ -4,7 +4,7 @@ use carom_tests::{Carom, TestServer, poll, tempdir};
 use futures_util::future::join_all;
 use serde_json::{Value, json};
 
-pub(crate) const PYTHON_ENGINE: &str = "python3 ../examples/bots/engine.py";
+pub(crate) const PYTHON_ENGINE: &str = "python3 pipe_engine.py";
 
 async fn link(server: &TestServer, flags: &str) -> String {
     let created = server.carom(&format!("create --json {flags}")).run().await.succeeded();

@@ -219,3 +219,13 @@ async fn commits_that_wait_for_a_lost_standby_do_not_pile_up() {
     })
     .await;
 }
+
+#[tokio::test]
+async fn rebuilding_totals_makes_no_database_of_a_mistyped_name() {
+    let folder = tempdir().unwrap();
+    let path = folder.path().join("typo.db");
+    let launched =
+        TestServer::launch(&["--database", path.to_str().unwrap(), "--rebuild-totals"], "info").await;
+    assert!(launched.unwrap_err().contains("there is no database at"));
+    assert!(!path.exists());
+}

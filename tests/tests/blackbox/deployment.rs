@@ -1,4 +1,4 @@
-//! What an operator sets up: variables, the Compose file, the balancer and the manual's own steps.
+//! What an operator sets up: variables, the Compose file and the balancer.
 
 use carom_tests::{Encoding, Nginx, RawSeat, TestServer, binary, request, tempdir};
 use serde_json::json;
@@ -6,7 +6,7 @@ use serde_json::json;
 const HOSTING: &str = include_str!("../../../docs/hosting.md");
 
 /// The manual's text from that heading to the next.
-fn section(heading: &str) -> &'static str {
+pub(crate) fn section(heading: &str) -> &'static str {
     HOSTING
         .split("\n#")
         .find(|part| part.trim_start_matches('#').starts_with(&format!(" {heading}\n")))
@@ -129,34 +129,4 @@ async fn a_low_limit_on_open_files_is_warned_of() {
         assert!(log.contains("--admin-listen"), "{log}");
         assert_eq!(log.contains("a full server needs 4452"), is_low, "{log}");
     }
-}
-
-#[cfg(target_os = "linux")]
-#[tokio::test]
-async fn the_manuals_steps_take_a_backup_and_restore_it() {
-    let folder = tempdir().unwrap();
-    let root = folder.path().display();
-    let database = format!("{root}/lib/carom/carom.db");
-    std::fs::create_dir(folder.path().join("backups")).unwrap();
-    let steps: Vec<_> =
-        section("Backup").split("```sh").skip(1).map(|rest| rest.split("```").next().unwrap()).collect();
-    let run = async |steps: &str| {
-        let script = format!(
-            "sudo() {{ \"$@\"; }}; systemctl() {{ :; }}; date() {{ echo today; }}; {}",
-            steps.replace("/var/", &format!("{root}/"))
-        );
-        assert!(tokio::process::Command::new("sh").args(["-ec", &script]).status().await.unwrap().success());
-    };
-    let mut server = TestServer::with_flags(&["--database", &database]).await;
-    let mut seats = RawSeat::pair(&server, Encoding::Json).await;
-    let kept = seats[0].miss(1).await;
-    run(steps[0]).await;
-    seats[1].miss(2).await;
-    server.kill().await;
-    run(steps[1]).await;
-    let restored = TestServer::with_flags(&["--database", &database]).await;
-    assert_eq!(
-        restored.snapshot(seats[0].room()).await["play"]["game"]["position"]["turn"]["number"],
-        kept["game"]["next"]["number"]
-    );
 }

@@ -39,7 +39,7 @@ fn key_in(finished: Finished) -> String {
 }
 
 #[track_caller]
-fn says(finished: Finished, texts: &[&str]) {
+pub(crate) fn says(finished: Finished, texts: &[&str]) {
     let words = Vec::from_iter(finished.succeeded().stdout.split_whitespace().map(String::from)).join(" ");
     texts.iter().for_each(|text| assert!(words.contains(text), "no {text:?} in: {words}"));
 }
@@ -75,6 +75,17 @@ async fn a_script_gets_the_key_and_a_person_stays_signed_in_until_they_sign_out(
     says(carom("history").await, &["no match"]);
     says(carom("sign-out").await, &["signed out"]);
     carom("profile").await.failed(1, "not signed in");
+}
+
+#[tokio::test]
+async fn signing_up_says_so_if_the_link_has_made_an_organiser() {
+    let (mut server, home) = (TestServer::start().await, tempdir().unwrap());
+    let printed = server.next_printed().await.unwrap();
+    let carom = |words: &str| with_password(server.carom(words)).env("XDG_STATE_HOME", home.path());
+    says(carom("sign-up --name Mina --invite").arg(&printed).run().await, &["You are an organiser."]);
+    let link = carom("organise invite").run().await.succeeded().stdout;
+    let invited = carom("sign-up --name Jun --invite").arg(&link).run().await.succeeded().stdout;
+    assert!(invited.contains("signed in as Jun") && !invited.contains("organiser"), "{invited}");
 }
 
 #[tokio::test]

@@ -19,12 +19,12 @@ async fn every_flag_reaches_the_room() {
     let server = TestServer::start().await;
     let flags = "--seats 2v2 --public --ai 1:easy --ai 3:hard:100 --table match --required-cushions 2 --garak 1 \
                  --no-opponent-foul --foul-penalty --finishing-shots 3 --clock-s 40 --cue-error --real-time \
-                 --no-aim-line";
+                 --no-aim-line --hints";
     let state = server.snapshot(&create(&server, flags).await).await;
     let rules = json!({
         "game": "four-ball", "table": "match", "required_cushions": 2, "garak": 1, "opponent_foul": false,
         "foul_penalty": true, "finishing_shots": 3, "clock_s": 40, "cue_error": true, "real_time": true,
-        "no_aim_line": true,
+        "no_aim_line": true, "hints": true,
     });
     assert_eq!(state["rules"], rules);
     assert_eq!(

@@ -70,8 +70,9 @@ async fn an_engine_that_cannot_be_started_ends_the_series() {
 async fn ctrl_c_gives_the_table_so_far() {
     for flags in ["", "--json"] {
         let folder = tempdir().unwrap();
-        let series =
-            Carom::new(&format!("series max max --matches 1000000 --target 10 --jobs 1 {flags} --records"));
+        let series = Carom::new(&format!(
+            "series max max --matches 1000000 --target 10 --jobs 1 --no-cue-error {flags} --records"
+        ));
         let running = series.arg(folder.path()).spawn();
         let record_count = || std::fs::read_dir(folder.path()).unwrap().count();
         poll("a match to end", async || record_count() > 0).await;

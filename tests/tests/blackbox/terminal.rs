@@ -59,7 +59,7 @@ async fn the_aim_turns_coarsely_and_a_hint_scores() {
     terminal.press("<<<>");
     terminal.shows(&format!("Aim {:.2}°", (first_deg + 10.0) % 360.0)).await;
     terminal.press("h");
-    terminal.shows("Hint: the cue is set").await;
+    terminal.shows("Hint 1/").await;
     shoot_and_skip(&mut terminal).await;
     terminal.shows("Scored!").await;
 }

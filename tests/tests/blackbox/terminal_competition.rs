@@ -122,6 +122,7 @@ async fn two_terminals_draw_a_federation_match_which_then_replays() {
     first.press("fl");
     first.shows("무승부 (후구에서 동점)").await;
 
+    second.shows("Replay: ").await;
     let link =
         second.screen().contents().split("Replay: ").nth(1).unwrap().lines().next().unwrap().to_owned();
     let mut replay = Terminal::carom(&format!("replay {link}"), &[]);
@@ -194,7 +195,7 @@ async fn practice_takes_back_against_the_ai_and_plays_a_shoot_out() {
     terminal.press(" \tr");
     terminal.shows("The last shot was taken back").await;
     terminal.press("h");
-    terminal.shows("Hint: the cue is set").await;
+    terminal.shows("Hint 1/").await;
     shoot_and_skip(&mut terminal).await;
     skip_the_others_shot(&mut terminal).await;
     for text in ["Shoot-out 1/3", "Shoot-out: the longest run wins", "  Shoot-out 0"] {

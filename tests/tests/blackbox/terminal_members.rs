@@ -9,9 +9,9 @@ use crate::member_commands::{PASSWORD, new_room, organiser, run_as, sign_up};
 use crate::member_keys::overhearing;
 use crate::terminal::{DOWN, RIGHT, play};
 
-const UP: &str = "\x1b[A";
+pub(crate) const UP: &str = "\x1b[A";
 
-fn play_as(server: &TestServer, home: &Path, key: &str, flags: &str) -> Terminal {
+pub(crate) fn play_as(server: &TestServer, home: &Path, key: &str, flags: &str) -> Terminal {
     let variables = [("HOME", home.to_str().unwrap()), ("CAROM_KEY", key), ("CAROM_SERVER", &server.url())];
     Terminal::carom(&format!("play {flags}"), &variables)
 }

@@ -20,7 +20,7 @@ async fn namesakes_are_told_apart_and_new_terms_are_seen_before_a_rematch() {
     host.command(json!({ "game": { "type": "pass", "turn": 1 } })).await;
     guest.shows("Your turn").await;
     guest.press("h");
-    guest.shows("Hints are for play alone").await;
+    guest.shows("Hints are for rooms").await;
     let link = server.url() + &host.resign(&server).await.replace("/matches/", "/m/");
     guest.shows("N Rematch").await;
 
@@ -50,7 +50,7 @@ async fn a_false_physics_version_is_shown_as_a_difference() {
     terminal.press("r");
     terminal.shows("Your turn").await;
     terminal.press("h");
-    terminal.shows("Hint: the cue is set").await;
+    terminal.shows("Hint 1/").await;
     shoot_and_skip(&mut terminal).await;
     terminal.shows("differs from the server's result").await;
 }

@@ -191,3 +191,43 @@ async fn a_rebuild_finds_and_mends_each_planted_fault_in_sqlite() {
 async fn a_rebuild_finds_and_mends_each_planted_fault_in_postgres() {
     mend_planted_faults(Store::Postgres).await;
 }
+
+async fn count_what_was_set_aside(store: Store) {
+    let database = store.create().await;
+    let server = database.serve().await;
+    let [mina, joon] = TestMember::sign_up(&server, ["Mina", "Joon"]).await;
+    let record = mina.beat(&server, &joon, json!({ "rated": true })).await;
+    server.stop().await;
+    let rebuild = async || database.run_server(&["--rebuild-totals"]).await;
+    assert_eq!(rebuild().await, no_difference(1, 1));
+    let right = all_totals(&database).await;
+
+    // Back to before it was counted, with a stray letter in it.
+    database.sql(&format!("INSERT INTO uncounted SELECT '{record}', 1, 'x' || result FROM played")).await;
+    database.sql("UPDATE counters SET value = 0 WHERE name = 'played'").await;
+    for table in ["member_matches", "played", "standings", "rivals", "club_shots"] {
+        database.sql(&format!("DELETE FROM {table}")).await;
+    }
+    let named = format!(
+        "Results counted: 0. Checked against their records: 0.\n\
+         The result of the match {record} cannot be read, and counts for nobody.\n\
+         No other difference was found.\n"
+    );
+    assert_eq!([rebuild().await, rebuild().await], [named.as_str(); 2]);
+
+    database.sql("UPDATE uncounted SET result = substr(result, 2)").await;
+    let said = rebuild().await;
+    assert!(said.contains("set aside, and now count: 1.") && !said.contains("cannot be read"), "{said}");
+    assert_eq!(all_totals(&database).await, right);
+    assert_eq!(rebuild().await, no_difference(1, 1));
+}
+
+#[tokio::test]
+async fn a_rebuild_names_an_unreadable_result_and_counts_it_once_repaired_in_sqlite() {
+    count_what_was_set_aside(Store::Sqlite).await;
+}
+
+#[tokio::test]
+async fn a_rebuild_names_an_unreadable_result_and_counts_it_once_repaired_in_postgres() {
+    count_what_was_set_aside(Store::Postgres).await;
+}

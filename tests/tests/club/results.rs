@@ -9,6 +9,7 @@ on_each_store! {
     a_private_match_counts_for_all_to_see_but_is_shown_only_to_those_who_played_it
     a_history_is_paged_with_each_viewers_own_private_matches_among_the_public_ones
     bot_accounts_are_ranked_apart_and_a_program_on_a_members_key_moves_no_handicap
+    a_match_with_hints_counts_but_moves_no_handicap
     the_export_keeps_hostile_names_as_text
 }
 
@@ -113,6 +114,20 @@ async fn bot_accounts_are_ranked_apart_and_a_program_on_a_members_key_moves_no_h
     let renewed = TestMember::of(&mina.ask(&server, "POST /api/me/bots/Robo/key").await);
     for (holder, outcome) in [(robo, "wrong-key"), (renewed, "ok")] {
         assert_eq!(holder.ask(&server, "GET /api/me").await.outcome(), outcome);
+    }
+}
+
+async fn a_match_with_hints_counts_but_moves_no_handicap(database: &str) {
+    let server = TestServer::with_admin(&["--database", database]).await;
+    let [mina, joon, _newcomer] = TestMember::sign_up(&server, ["Mina", "Joon", "Sora"]).await;
+    let handicaps = async || server.get("/api/handicaps?members=1,2,3", &[]).await.succeeded();
+    for matches in [1, 3] {
+        let before = handicaps().await;
+        mina.beat(&server, &joon, json!({ "rules": { "hints": true } })).await;
+        assert_eq!(four_ball(&server, "Mina").await["matches"], matches);
+        assert_eq!(handicaps().await, before);
+        mina.beat(&server, &joon, json!({})).await;
+        assert_ne!(handicaps().await, before, "the same match moves it without hints");
     }
 }
 

@@ -64,9 +64,12 @@ async fn a_rated_room_refuses_whatever_would_keep_its_match_from_being_rated() {
     let [mina, joon] = TestMember::sign_up(&server, ["Mina", "Joon"]).await;
     let bot = joon.add_bot(&server, "Robo").await;
     let rated = json!({ "type": "create", "rated": true, "features": carom_shared::protocol::FEATURES });
-    for (option, value) in
-        [("seating", json!("1")), ("ai", json!([{ "seat": 1 }])), ("rules", json!({ "take_back": true }))]
-    {
+    for (option, value) in [
+        ("seating", json!("1")),
+        ("ai", json!([{ "seat": 1 }])),
+        ("rules", json!({ "take_back": true })),
+        ("rules", json!({ "hints": true })),
+    ] {
         let mut hello = mina.hello(rated.clone());
         hello[option] = value;
         assert_eq!(outcome_of_hello(&server, hello).await, "not-allowed", "{option}");
@@ -81,9 +84,11 @@ async fn a_rated_room_refuses_whatever_would_keep_its_match_from_being_rated() {
         assert_eq!(outcome_of_hello(&server, hello).await, code);
     }
     let to_ten = join(json!({ "setup": { "target": 10 } }));
-    for command in
-        [json!({ "type": "add-ai", "seat": 1 }), json!({ "type": "rules", "rules": { "take_back": true } })]
-    {
+    for command in [
+        json!({ "type": "add-ai", "seat": 1 }),
+        json!({ "type": "rules", "rules": { "take_back": true } }),
+        json!({ "type": "rules", "rules": { "hints": true } }),
+    ] {
         assert_eq!(outcome(&host.command(json!({ "room": command })).await), "not-allowed");
     }
     let mut second = joon.sit(&server, to_ten).await;

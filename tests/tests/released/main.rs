@@ -1,5 +1,6 @@
 //! Today's product against what each release promised. `docs/compatibility.md` describes the guards.
 
+mod booked;
 mod codes;
 mod flags;
 mod metrics;

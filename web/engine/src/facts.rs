@@ -1,5 +1,6 @@
 //! What the modules tell the page beyond the protocol's messages. Its types are generated from these.
 
+use carom_shared::carom::coach::{Drill, Reviewed, RouteName, Thickness, Tip};
 use carom_shared::carom::physics::Contact;
 use carom_shared::carom::{Actions, Discipline, Preset, Rules, ShootOut, Shot, Table, Touch, Verdict};
 use carom_shared::game::Outcome;
@@ -15,6 +16,12 @@ use serde::Serialize;
 pub struct Facts {
     /// What a run says about its shot.
     pub shot: ShotFacts,
+    /// A shot that is being aimed, in the terms that billiards is taught in.
+    pub aim: AimFacts,
+    /// What the coach says of a played shot.
+    pub reviewed: Reviewed,
+    /// A position that the coach sets.
+    pub drill: Drill,
     /// What the billiards module says about a match.
     pub game: MatchFacts,
     /// What it says about a set of options.
@@ -40,6 +47,15 @@ pub struct ShotFacts {
     pub duration_s: f64,
     /// The length of the cue ball's path, in millimetres.
     pub travel_mm: f64,
+}
+
+/// How a player would describe the way that the cue is held.
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct AimFacts {
+    /// How much of the first ball is covered, unless the aim meets a cushion first.
+    pub thickness: Option<Thickness>,
+    /// Where the cue strikes the ball.
+    pub tip: Tip,
 }
 
 /// Figures that follow from a billiards match, worked out here so that the page repeats no rule.
@@ -98,6 +114,7 @@ pub fn constants() -> serde_json::Value {
             "default_target": game.default_target(),
             "points_per_score": game.points_per_score(),
             "rules": Rules::of(game),
+            "taught_routes": RouteName::taught_in(game),
         })
     };
     let counts = |set: fn(&mut Rules, u8)| -> Vec<u8> {

@@ -24,6 +24,8 @@ type ClubAnswers = (
     club::Ranked,
     club::Handicap,
     club::MatchChange,
+    (club::Tournament, club::TournamentSummary, club::TournamentAct, club::Acted),
+    (club::Resident, club::Ladder, club::LadderMatch),
 );
 
 fn main() -> Result<(), Box<dyn Error>> {

@@ -8,6 +8,8 @@ use carom_shared::game::{Actor, Game, Moment};
 use carom_shared::local;
 use carom_shared::room::{Level, PlayerKind, Seating};
 
+use super::solving::is_known;
+
 /// A trial with the AI in every seat. Only side 0 may finish, so that each match shows how long that takes.
 #[derive(Debug, Clone, Copy)]
 pub struct Contest {
@@ -30,6 +32,10 @@ pub struct Tally {
     pub shots: u32,
     /// How many of its shots were misses.
     pub misses: u32,
+    /// How many of its tries were meant to go a [known way](is_known).
+    pub known_tries: u32,
+    /// How many of its tries were meant to go to a cushion first.
+    pub bank_tries: u32,
     /// How many misses, as played, were a foul or hit nothing.
     pub illegal_misses: u32,
     /// How many misses scored after all, through cue error.
@@ -90,6 +96,9 @@ impl Tally {
         let (layout, terms) = (&game.position.layout, game.terms().expect("the match goes on"));
         self.shots += 1;
         if terms.scores(layout, meant) {
+            let run = terms.play(layout, meant);
+            self.known_tries += u32::from(is_known(terms, &run));
+            self.bank_tries += u32::from(matches!(run.contacts()[0].with, Touch::Cushion(_)));
             return;
         }
         self.misses += 1;

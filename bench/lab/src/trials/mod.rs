@@ -4,7 +4,7 @@ mod matches;
 mod solving;
 
 pub use matches::{Contest, Tally};
-pub use solving::{Problem, Solver};
+pub use solving::{Problem, Solver, is_known};
 
 use carom_shared::carom::{Cloth, Discipline, Rules, Table};
 

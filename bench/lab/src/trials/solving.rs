@@ -1,7 +1,9 @@
 //! Single shots on random layouts.
 
 use carom_shared::Dice;
-use carom_shared::carom::{Ball, Layout, Rules, Shot, Table, Terms};
+use carom_shared::carom::coach::RouteName;
+use carom_shared::carom::physics::Run;
+use carom_shared::carom::{Ball, Layout, Rules, Shot, Table, Terms, Touch};
 
 use crate::Case;
 
@@ -49,6 +51,14 @@ impl Problem {
         let dice = &mut Dice::new(ERROR_SEEDS + self.seed);
         (0..tries).filter(|_| self.is_scored_by(shot.with_cue_error(dice))).count() as f64 / f64::from(tries)
     }
+}
+
+/// Says whether a score went a way that players know: by a named route, with no kiss and at most six cushions.
+pub fn is_known(terms: Terms, run: &Run) -> bool {
+    let contacts = &run.contacts()[..terms.scoring_contact(run).map_or(0, |last| last + 1)];
+    let meetings = contacts.iter().filter(|contact| matches!(contact.with, Touch::Ball(_))).count();
+    let own = contacts.iter().filter(|contact| contact.ball == terms.cue_ball).count();
+    meetings == 2 && own <= 8 && RouteName::of(terms, run) != RouteName::Other
 }
 
 /// Carries a ball's place over to another table, so that one on a cushion stays on it.

@@ -1,16 +1,12 @@
 //! Reading JSON and JSON Lines, however they were saved.
 
-use std::fmt;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
-use std::marker::PhantomData;
 use std::path::Path;
 
 use anyhow::{Context, anyhow, ensure};
+use carom_shared::requests::without_line_number;
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use serde::de::value::MapAccessDeserializer;
-use serde::de::{MapAccess, Visitor};
-use serde::{Deserialize, Deserializer};
 
 const BUFFER_BYTES: usize = 256 << 10;
 /// A line that is too long is passed over, but not without end.
@@ -119,7 +115,7 @@ pub(crate) fn read_whole(path: &Path, max_bytes: usize) -> anyhow::Result<Option
 }
 
 /// With its name for messages.
-fn source_at(path: &Path) -> anyhow::Result<(Box<dyn Read + Send>, String)> {
+pub(crate) fn source_at(path: &Path) -> anyhow::Result<(Box<dyn Read + Send>, String)> {
     if is_stdin(path) {
         return Ok((Box::new(io::stdin()), "standard input".to_owned()));
     }
@@ -160,37 +156,8 @@ impl<R: Read> Read for LineFeeds<R> {
     }
 }
 
-/// A struct that must be written as a JSON object. serde would also take an array's items for its fields.
-#[derive(Debug, Clone, Copy)]
-pub(crate) struct Object<T>(pub(crate) T);
-
-impl<'de, T: Deserialize<'de>> Deserialize<'de> for Object<T> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_map(Fields(PhantomData)).map(Self)
-    }
-}
-
-struct Fields<T>(PhantomData<T>);
-
-impl<'de, T: Deserialize<'de>> Visitor<'de> for Fields<T> {
-    type Value = T;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("an object with named fields")
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, fields: A) -> Result<T, A::Error> {
-        T::deserialize(MapAccessDeserializer::new(fields))
-    }
-}
-
 pub(crate) fn is_stdin(path: &Path) -> bool {
     path == Path::new("-")
-}
-
-/// serde_json places an error in "line 1" of the one line that it was given, which would mislead.
-pub(crate) fn without_line_number(cause: impl ToString) -> String {
-    cause.to_string().replace(" at line 1 column ", " at column ")
 }
 
 pub(crate) fn at_line(lines: &Lines, error: impl ToString) -> anyhow::Error {

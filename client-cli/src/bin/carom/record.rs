@@ -6,11 +6,10 @@ use std::ops::RangeInclusive;
 use std::path::Path;
 
 use anyhow::{Context, bail, ensure};
-use carom_client::{Client, RecordLink};
-use carom_shared::game::Game;
+use carom_client::RecordLink;
 
 use crate::flags::ServerFlags;
-use crate::input::{Line, Lines};
+use crate::input::{Line, Lines, is_stdin};
 
 const MAX_LINE_BYTES: usize = 1 << 20;
 /// About twice the longest match's record.
@@ -18,16 +17,28 @@ const MAX_RECORD_BYTES: u64 = 128 << 20;
 
 /// `place` is a file, `-`, a replay link or a match's id. A file of that name comes first.
 pub(crate) async fn open(place: &Path, flags: &ServerFlags) -> anyhow::Result<Lines> {
-    let text = place.to_string_lossy();
-    let link = match text.parse::<RecordLink>() {
-        _ if place.exists() => None,
-        Ok(link) => Some(link),
-        Err(error) if text.contains("://") => bail!(error),
-        Err(_) => None,
+    let Some(RecordLink { id, server, .. }) = link_in(place)? else {
+        return Lines::open(place, MAX_LINE_BYTES);
     };
-    let Some(RecordLink { id, server, .. }) = link else { return Lines::open(place, MAX_LINE_BYTES) };
     let record = flags.server_of(server.as_ref()).record(id).await?;
     Ok(Lines::new(Cursor::new(record), "the record".to_owned(), MAX_LINE_BYTES))
+}
+
+/// How another command would find the same record, with no flags. None for standard input.
+pub(crate) fn address(place: &Path, flags: &ServerFlags) -> Option<String> {
+    match link_in(place) {
+        Ok(Some(link)) => Some(format!("{}/m/{}", flags.server_of(link.server.as_ref()), link.id)),
+        _ => (!is_stdin(place)).then(|| place.display().to_string()),
+    }
+}
+
+fn link_in(place: &Path) -> anyhow::Result<Option<RecordLink>> {
+    let text = place.to_string_lossy();
+    match text.parse::<RecordLink>() {
+        _ if place.exists() => Ok(None),
+        Err(error) if text.contains("://") => bail!(error),
+        link => Ok(link.ok()),
+    }
 }
 
 /// The next that is not blank.
@@ -46,14 +57,6 @@ pub(crate) fn next_line(lines: &mut Lines) -> anyhow::Result<Option<String>> {
             None => return Ok(None),
         }
     }
-}
-
-/// Where the room's last match can be seen again, once it is over. It begins as the invitation does, since
-/// that has the server's public address.
-pub(crate) fn replay_link<G: Game>(client: &Client<G>) -> Option<String> {
-    let play = client.state().play.as_ref().filter(|play| play.outcome.is_some())?;
-    let (server, _) = client.invitation().rsplit_once("/r/")?;
-    Some(format!("{server}/m/{}", play.lineup.record))
 }
 
 /// Shots whose outcomes had to be taken on trust.

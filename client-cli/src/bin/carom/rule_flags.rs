@@ -100,6 +100,9 @@ pub(crate) struct CaromOptions {
     /// Clients hide the preview of the shot
     #[arg(long)]
     no_aim_line: bool,
+    /// Everyone may ask the coach for hints. The match cannot be rated, and moves no handicap
+    #[arg(long)]
+    hints: bool,
 }
 
 impl CaromOptions {
@@ -133,6 +136,7 @@ impl CaromOptions {
         rules.cue_error = self.cue_error;
         rules.real_time = self.real_time;
         rules.no_aim_line = self.no_aim_line;
+        rules.hints = self.hints;
         rules
     }
 }

@@ -91,7 +91,7 @@ impl Form {
 }
 
 /// How many scores each of these players should need.
-pub(super) fn even_targets(strengths: &[f64], innings: u32) -> Vec<u32> {
+pub(crate) fn even_targets(strengths: &[f64], innings: u32) -> Vec<u32> {
     let [weakest, strongest] =
         [f64::min, f64::max].map(|pick| strengths.iter().copied().reduce(pick).unwrap_or(0.0));
     let (mut innings, mut extra) = (f64::from(innings), 0.0);

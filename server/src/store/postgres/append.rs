@@ -1,23 +1,48 @@
-//! Appends, fenced by epoch, number and lease. Those that hold only events share a statement.
+//! Appends, fenced by epoch, number and lease. Those that hold only events and a listing share a statement.
+
+use std::time::Duration;
 
 use sqlx::{PgConnection, query, query_scalar};
 
 use super::database::{Database, classify};
-use super::rows::{json, signed};
+use super::rows::signed;
 use crate::store::batch::{self, Batches, WriteQueue, Written};
-use crate::store::{Append, AppendError};
+use crate::store::{Append, AppendError, Listing, to_json};
 
-const APPEND_MANY: &str = "
-    WITH fenced AS (
-        UPDATE rooms SET seq = a.last_seq
-        FROM unnest($1::text[], $2::bigint[], $3::bigint[], $4::bigint[]) WITH ORDINALITY a (room, epoch, first_seq, last_seq, place)
-        WHERE code = a.room AND rooms.epoch = a.epoch AND seq = a.first_seq - 1 AND owner IN (SELECT id FROM live_nodes)
-        RETURNING code, place
-    ), stored AS (
-        INSERT INTO events
-        SELECT code, seq, body FROM unnest($5::bigint[], $6::bigint[], $7::bytea[]) e (place, seq, body) JOIN fenced USING (place)
-    )
-    SELECT place FROM fenced";
+/// Longer than SQLite's, since a commit costs the database far more.
+const COMMIT_SPACING: Duration = Duration::from_millis(8);
+
+/// `$more` is further parts of the `WITH`.
+macro_rules! append_many {
+    ($more:literal) => {
+        concat!(
+            "WITH fenced AS (
+                UPDATE rooms SET seq = a.last_seq
+                FROM unnest($1::text[], $2::bigint[], $3::bigint[], $4::bigint[]) WITH ORDINALITY a (room, epoch, first_seq, last_seq, place)
+                WHERE code = a.room AND rooms.epoch = a.epoch AND seq = a.first_seq - 1 AND owner IN (SELECT id FROM live_nodes)
+                RETURNING code, place
+            ), stored AS (
+                INSERT INTO events
+                SELECT code, seq, body FROM unnest($5::bigint[], $6::bigint[], $7::bytea[]) e (place, seq, body) JOIN fenced USING (place)
+            )",
+            $more,
+            " SELECT place FROM fenced"
+        )
+    };
+}
+
+/// A batch of shots does not pay for a part that it has no use for.
+const APPEND_MANY: &str = append_many!("");
+const APPEND_AND_RELIST_MANY: &str = append_many!(
+    ", relisted AS (
+        INSERT INTO listings
+        SELECT code, kind, summary, listed, listed_when_idle, queue, keep_s
+        FROM unnest($8::bigint[], $9::text[], $10::text[], $11::boolean[], $12::boolean[], $13::text[], $14::bigint[])
+            l (place, kind, summary, listed, listed_when_idle, queue, keep_s) JOIN fenced USING (place)
+        ON CONFLICT (room) DO UPDATE SET summary = excluded.summary, listed = excluded.listed,
+            listed_when_idle = excluded.listed_when_idle, queue = excluded.queue, keep_s = excluded.keep_s, expires_unix_s = NULL
+    )"
+);
 
 /// The function takes one token. A new room's further seats get theirs in the same statement. Counting what
 /// is freed makes that happen before the function runs.
@@ -54,14 +79,14 @@ pub(super) struct Appender {
 impl Appender {
     /// Batches have a connection of their own, so that shots go on while many rooms load.
     pub(super) fn spawn(database: Database, for_batches: Database) -> Self {
-        let (queue, batches) = batch::queue();
+        let (queue, batches) = batch::queue(COMMIT_SPACING);
         database.thread.spawn(run(for_batches, batches));
         Self { database, queue }
     }
 
     pub(super) async fn append(&self, fenced: Fenced) -> Result<(), AppendError> {
-        let Append { listing, snapshot, tokens, left, members, result, .. } = &fenced.append;
-        if listing.is_some()
+        let Append { first_seq, snapshot, tokens, left, members, result, .. } = &fenced.append;
+        if *first_seq == 1
             || snapshot.is_some()
             || !tokens.is_empty()
             || !left.is_empty()
@@ -109,12 +134,33 @@ async fn append_many(connection: &mut PgConnection, appends: &[Fenced]) -> sqlx:
             .map(move |(body, seq)| (place, seq, body.to_vec()))
     });
     let (places, seqs, bodies): (Vec<_>, Vec<_>, Vec<_>) = events.collect();
-    let heads = query_scalar(APPEND_MANY).bind(rooms).bind(epochs).bind(first_seqs).bind(last_seqs);
-    let passed: Vec<i64> = heads.bind(places).bind(seqs).bind(bodies).fetch_all(connection).await?;
+    let listings = appends
+        .iter()
+        .zip(1_i64..)
+        .filter_map(|(Fenced { append, .. }, place)| Some((place, append.listing.as_deref()?)));
+    let (relisted, listings): (Vec<_>, Vec<_>) = listings.unzip();
+    let sql = if listings.is_empty() { APPEND_MANY } else { APPEND_AND_RELIST_MANY };
+    let heads = query_scalar(sql).bind(rooms).bind(epochs).bind(first_seqs).bind(last_seqs);
+    let mut statement = heads.bind(places).bind(seqs).bind(bodies);
+    if !listings.is_empty() {
+        statement = statement
+            .bind(relisted)
+            .bind(column(&listings, |listing| listing.summary.charter.kind.clone()))
+            .bind(column(&listings, |listing| to_json(&listing.summary)))
+            .bind(column(&listings, |listing| listing.listed))
+            .bind(column(&listings, |listing| listing.listed_when_idle))
+            .bind(column(&listings, |listing| listing.queue.clone()))
+            .bind(column(&listings, |listing| signed(listing.keep_s)));
+    }
+    let passed: Vec<i64> = statement.fetch_all(connection).await?;
     let written = |(Fenced { append, .. }, place): (&Fenced, i64)| {
         passed.contains(&place).then_some(append.events.len()).ok_or_else(AppendError::conflict)
     };
     Ok(appends.iter().zip(1..).map(written).collect())
+}
+
+fn column<T>(listings: &[&Listing], cell: impl Fn(&Listing) -> T) -> Vec<T> {
+    listings.iter().copied().map(cell).collect()
 }
 
 async fn append_one(database: &Database, Fenced { append, node, epoch }: Fenced) -> Result<(), AppendError> {
@@ -147,7 +193,7 @@ async fn append_one(database: &Database, Fenced { append, node, epoch }: Fenced)
         .bind(token.map(|token| token.hash.0))
         .bind(token.and_then(|token| token.player).map(i64::from))
         .bind(listing.map(|listing| listing.summary.charter.kind.clone()))
-        .bind(listing.map(|listing| json(&listing.summary)))
+        .bind(listing.map(|listing| to_json(&listing.summary)))
         .bind(listing.map(|listing| listing.listed))
         .bind(listing.map(|listing| listing.listed_when_idle))
         .bind(listing.and_then(|listing| listing.queue.clone()))
@@ -155,7 +201,7 @@ async fn append_one(database: &Database, Fenced { append, node, epoch }: Fenced)
         .bind(result.map(|result| result.summary.record.to_string()))
         .bind(result.map(|result| result.public))
         .bind(result.map(|result| signed(result.summary.ended_unix_s)))
-        .bind(result.map(|result| json(&result.summary)))
+        .bind(result.map(|result| to_json(&result.summary)))
         .bind(result.map(|result| signed(result.first_seq)))
         .bind(snapshot.map(|snapshot| snapshot.state.to_vec()))
         .bind(snapshot.map(|snapshot| signed(snapshot.keep_from_seq)))

@@ -14,9 +14,12 @@ use super::address::Advertised;
 use super::append::Appender;
 use super::contact::connect_and_migrate;
 use super::database::{self, Database};
-use super::membership::Membership;
+use super::questions::Questions;
+use super::reading::{self, Events, WholeRoom};
+use super::roster::PostgresRoster;
 use super::rows::signed;
 use super::settings::Settings;
+use crate::store::membership::Membership;
 use crate::store::{Health, StoreError};
 
 /// With the club's, one for the lease and one for batches, these make the ten that hosts have allowed for.
@@ -31,6 +34,8 @@ pub(crate) struct PostgresStore {
     database: Database,
     pub(super) for_club: Database,
     pub(super) appender: Appender,
+    pub(super) whole_rooms: Arc<Questions<String, WholeRoom>>,
+    pub(super) later_events: Arc<Questions<(String, i64), Events>>,
     pub(in crate::store) membership: Arc<Membership>,
     /// Rooms, with their epochs, that could not be marked as idle.
     pub(super) unreleased: Mutex<Vec<(RoomCode, i64)>>,
@@ -46,9 +51,13 @@ impl PostgresStore {
         let (thread, guard) = database::start_thread()?;
         let [database, for_club, for_batches, for_lease] =
             [CONNECTIONS, CLUB_CONNECTIONS, 1, 1].map(|count| Database::new(&options, &thread, count));
-        let membership = Arc::new(Membership::join(database.clone(), for_lease, own_url).await?);
+        let roster = PostgresRoster::new(database.clone(), for_lease);
+        let membership = Arc::new(Membership::new(Box::new(roster), own_url));
+        membership.register().await?;
         Ok(Self {
             appender: Appender::spawn(database.clone(), for_batches),
+            whole_rooms: Questions::new(&database, reading::whole_rooms),
+            later_events: Questions::new(&database, reading::events_after),
             database,
             for_club,
             membership,

@@ -9,7 +9,7 @@ use super::session::DURABLE_COMMITS;
 use super::settings::Settings;
 
 /// Each is one format version. A released one is never edited.
-const MIGRATIONS: [&str; 2] = [include_str!("1.sql"), include_str!("2.sql")];
+const MIGRATIONS: [&str; 3] = [include_str!("1.sql"), include_str!("2.sql"), include_str!("3.sql")];
 
 /// What to do about an error that holds these words. sqlx passes rustls's errors on only as text.
 const ADVICE: [(&str, &str); 4] = [

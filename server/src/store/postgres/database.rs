@@ -1,5 +1,5 @@
-//! The connections to PostgreSQL, on a thread of their own so that neither a busy server nor its rounds
-//! can hold up an answer or a lease.
+//! The connections to PostgreSQL, on a thread of their own so that a busy server cannot
+//! hold up an answer or a lease.
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -14,7 +14,6 @@ use tokio::time::timeout;
 use tokio_util::sync::{CancellationToken, DropGuard};
 
 use super::session::Session;
-use crate::pace;
 use crate::store::{AppendError, StoreError};
 
 /// For getting a connection, and again for an answer.
@@ -95,7 +94,6 @@ impl Database {
             if has_timed_out || matches!(done, Ok(()) | Err(AppendError::TokenInUse)) {
                 pool.idle.lock().push((session, Instant::now()));
             }
-            pace::wake_for_answers();
             done
         });
         working.await.map_err(|error| AppendError::InDoubt(error.to_string()))?

@@ -27,7 +27,7 @@ const TABLES: [(&str, &str); 7] = [
 ];
 
 /// These have the same columns in both.
-const CLUB_TABLES: [&str; 14] = [
+const CLUB_TABLES: [&str; 21] = [
     "member_seats",
     "counters",
     "members",
@@ -42,6 +42,13 @@ const CLUB_TABLES: [&str; 14] = [
     "standings",
     "rivals",
     "club_shots",
+    "tournament_log",
+    "tournaments",
+    "booked_results",
+    "residents",
+    "bot_calls",
+    "ladder_matches",
+    "ladder_standings",
 ];
 
 /// All of it or none. Gives the numbers of rooms and matches.

@@ -7,9 +7,9 @@ use carom_shared::room::RecordId;
 use sqlx::{AssertSqlSafe, query, query_as};
 
 use super::connections::{PostgresStore, some};
-use super::rows::{read_json, signed};
+use super::rows::signed;
 use crate::limits::PAGE_ITEMS;
-use crate::store::{MatchStore, StoreError, StoredMatch};
+use crate::store::{MatchStore, StoreError, StoredMatch, from_json};
 
 /// The most events of a match that one statement looks at.
 const PART_EVENTS: i64 = 256;
@@ -27,7 +27,7 @@ impl MatchStore for PostgresStore {
         );
         let rows: Vec<(i64, String)> =
             self.rows(query_as(AssertSqlSafe(sql)).bind(before.map_or(i64::MAX, signed))).await?;
-        rows.iter().map(|(number, summary)| Ok((number.unsigned_abs(), read_json(summary)?))).collect()
+        rows.iter().map(|(number, summary)| Ok((number.unsigned_abs(), from_json(summary)?))).collect()
     }
 
     async fn find_match(&self, id: RecordId) -> Result<Option<StoredMatch>, StoreError> {
@@ -40,7 +40,7 @@ impl MatchStore for PostgresStore {
             self.rows(query_as(sql).bind(id.to_string())).await?.pop();
         let Some((number, summary, first_seq, end_seq)) = found else { return Ok(None) };
         let [number, first_seq, end_seq] = [number, first_seq, end_seq].map(i64::unsigned_abs);
-        Ok(Some(StoredMatch { number, summary: read_json(&summary)?, seqs: first_seq..end_seq }))
+        Ok(Some(StoredMatch { number, summary: from_json(&summary)?, seqs: first_seq..end_seq }))
     }
 
     async fn match_events(

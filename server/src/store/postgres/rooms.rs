@@ -3,7 +3,7 @@
 use async_trait::async_trait;
 use bytes::Bytes;
 use carom_shared::room::RoomCode;
-use sqlx::{AssertSqlSafe, query, query_as};
+use sqlx::{AssertSqlSafe, query};
 
 use super::append::Fenced;
 use super::connections::{PostgresStore, some};
@@ -20,18 +20,12 @@ impl RoomStore for PostgresStore {
     }
 
     async fn load(&self, room: RoomCode) -> Result<Option<StoredRoom>, StoreError> {
-        let sql = "
-            SELECT kind, state,
-                ARRAY(SELECT body FROM events WHERE room = $1 AND seq > coalesce(s.seq, 0) ORDER BY seq),
-                ARRAY(SELECT (hash, player) FROM tokens WHERE room = $1)
-            FROM listings LEFT JOIN snapshots s USING (room) WHERE room = $1";
-        type Row = (String, Option<Vec<u8>>, Vec<Vec<u8>>, Vec<([u8; 32], Option<i64>)>);
-        let found: Option<Row> = self.rows(query_as(sql).bind(room.to_string())).await?.pop();
+        let (kind, snapshot, events, tokens) = self.whole_rooms.ask(room.to_string()).await?;
         let token = |(hash, player): (_, Option<i64>)| SeatToken {
             hash: SecretHash(hash),
             player: player.map(|id| id as u32),
         };
-        Ok(found.map(|(kind, snapshot, events, tokens)| StoredRoom {
+        Ok(kind.map(|kind| StoredRoom {
             kind,
             snapshot: snapshot.map(Bytes::from),
             events: events.into_iter().map(Bytes::from).collect(),
@@ -40,9 +34,8 @@ impl RoomStore for PostgresStore {
     }
 
     async fn events_after(&self, room: RoomCode, seq: u64) -> Result<Vec<Bytes>, StoreError> {
-        let statement = query_as("SELECT body FROM events WHERE room = $1 AND seq > $2 ORDER BY seq");
-        let rows: Vec<(Vec<u8>,)> = self.rows(statement.bind(room.to_string()).bind(signed(seq))).await?;
-        Ok(rows.into_iter().map(|(body,)| body.into()).collect())
+        let (events,) = self.later_events.ask((room.to_string(), signed(seq))).await?;
+        Ok(events.into_iter().map(Bytes::from).collect())
     }
 
     async fn release(&self, room: RoomCode) -> Result<(), StoreError> {

@@ -131,8 +131,9 @@ impl SqliteStore {
 }
 
 /// It reads at once, so that it opens the same log as the writer and can never make another.
-fn open_reader(path: &Path) -> rusqlite::Result<Connection> {
+pub(super) fn open_reader(path: &Path) -> rusqlite::Result<Connection> {
     let reader = Connection::open(path)?;
     reader.set_prepared_statement_cache_capacity(file::CACHED_STATEMENTS);
+    reader.pragma_update(None, "cache_size", -file::CACHE_KIB)?;
     reader.pragma_query(None, "schema_version", |_| Ok(())).map(|()| reader)
 }

@@ -10,14 +10,20 @@ use rusqlite::config::DbConfig;
 use rusqlite_migration::{M, Migrations};
 
 use crate::clock::now_unix_s;
+use crate::private;
 
 /// Each is one format version. A released one is never edited.
-const MIGRATIONS: &[M<'_>] = &[M::up(include_str!("1.sql")), M::up(include_str!("2.sql"))];
+const MIGRATIONS: &[M<'_>] =
+    &[M::up(include_str!("1.sql")), M::up(include_str!("2.sql")), M::up(include_str!("3.sql"))];
 /// "CRM1", in the file's header.
 const APPLICATION_ID: i32 = 0x4352_4d31;
 /// How long a commit waits for another program's lock.
 const BUSY_TIME: Duration = Duration::from_millis(250);
-pub(super) const CACHED_STATEMENTS: usize = 96;
+/// A checkpoint holds up every shot. At SQLite's own 1,000 pages, more than one shot in a hundred meets one.
+const CHECKPOINT_PAGES: i64 = 4_000;
+/// For each connection. The system keeps the file's pages too, and a commit empties every reader's cache.
+pub(super) const CACHE_KIB: i64 = 512;
+pub(super) const CACHED_STATEMENTS: usize = 128;
 /// Marks rooms as idle from the time `?1`.
 pub(super) const RELEASE: &str = "UPDATE rooms SET expires_unix_s = ?1 + keep_s, listed = listed_when_idle, queue = NULL WHERE expires_unix_s IS NULL";
 
@@ -33,6 +39,8 @@ pub(in crate::store) fn open(path: &Path) -> anyhow::Result<Opened> {
     let path = std::path::absolute(path)?;
     ensure!(!path.is_dir(), "it is a folder; name a file in it");
     path.parent().map(fs::create_dir_all).transpose()?;
+    // It will hold the hashes of passwords. SQLite gives its other files the same mode, and reports what is amiss.
+    private::create_new(&path).ok();
     let mut writer = Connection::open(&path)?;
     // Before the first read, which would leave a -wal and a -shm file that cannot be written either.
     ensure!(
@@ -50,6 +58,8 @@ pub(in crate::store) fn open(path: &Path) -> anyhow::Result<Opened> {
     ensure!(journal == "wal", "its file system does not allow write-ahead logging");
     // A commit is on the disk, not just in the system's cache, before it is announced.
     writer.execute_batch("PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA foreign_keys = ON;")?;
+    writer.pragma_update(None, "wal_autocheckpoint", CHECKPOINT_PAGES)?;
+    writer.pragma_update(None, "cache_size", -CACHE_KIB)?;
     writer.pragma_update(None, "application_id", APPLICATION_ID)?;
     Migrations::from_slice(MIGRATIONS).to_latest(&mut writer)?;
     // Rooms that the last server had loaded are kept from now, so the outage costs them nothing.

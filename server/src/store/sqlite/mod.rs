@@ -2,6 +2,7 @@
 
 mod append;
 mod connections;
+mod copier;
 mod directory;
 mod file;
 mod matches;
@@ -13,5 +14,6 @@ mod watch;
 mod writer;
 
 pub(super) use connections::SqliteStore;
+pub(crate) use copier::Copier;
 pub(super) use file::open as open_file;
 pub(super) use tables::TablesInMemory;

@@ -57,13 +57,17 @@ impl Watch {
         })
     }
 
+    /// A commit may end in a checkpoint, which would excuse any change to the database until the next check.
+    pub(super) fn follow_commit(&mut self) -> Result<(), StoreError> {
+        let checkpoints = checkpoints_in(&self.index.first_bytes()?);
+        if self.seen.is_some_and(|seen| seen.1 == checkpoints) { Ok(()) } else { self.check_contents() }
+    }
+
     /// Copying over a file leaves it in its place. SQLite's index tells that from another SQLite program's work.
     fn check_contents(&mut self) -> Result<(), StoreError> {
         let database = self.database.head()?;
-        let (index, _) = self.index.head::<INDEX_HEADER_BYTES>()?;
-        let salts = field(&index, INDEX_SALTS_AT);
-        let checkpoints =
-            (salts, field(&index, INDEX_CHECKPOINTED_AT), field(&index, INDEX_CHECKPOINTING_AT));
+        let index = self.index.first_bytes()?;
+        let checkpoints @ (salts, ..) = checkpoints_in(&index);
         if self.seen.is_some_and(|seen| seen.0 != database && seen.1 == checkpoints) {
             return Err(self.database.fault("was overwritten"));
         }
@@ -76,6 +80,10 @@ impl Watch {
             salts == field(&wal, WAL_SALTS_AT) && wal_bytes >= WAL_HEADER_BYTES as u64 + frames * frame_bytes;
         if frames == 0 || is_whole { Ok(()) } else { Err(self.wal.fault("was overwritten")) }
     }
+}
+
+fn checkpoints_in(index: &[u8; INDEX_HEADER_BYTES]) -> Checkpoints {
+    (field(index, INDEX_SALTS_AT), field(index, INDEX_CHECKPOINTED_AT), field(index, INDEX_CHECKPOINTING_AT))
 }
 
 fn field<const BYTES: usize>(header: &[u8], at: usize) -> [u8; BYTES] {
@@ -105,11 +113,16 @@ impl Watched {
         }
     }
 
-    /// The first bytes, with zeros for any that the file lacks, and its length.
-    fn head<const BYTES: usize>(&self) -> Result<Head<BYTES>, StoreError> {
+    /// With zeros for any that the file lacks.
+    fn first_bytes<const BYTES: usize>(&self) -> Result<[u8; BYTES], StoreError> {
         let mut bytes = [0; BYTES];
-        let read = self.file.read_at(&mut bytes, 0).and_then(|_| self.file.metadata());
-        read.map(|found| (bytes, found.len())).map_err(|error| self.unreadable(&error))
+        self.file.read_at(&mut bytes, 0).map(|_| bytes).map_err(|error| self.unreadable(&error))
+    }
+
+    /// The first bytes, and the file's length.
+    fn head<const BYTES: usize>(&self) -> Result<Head<BYTES>, StoreError> {
+        let bytes = self.first_bytes()?;
+        self.file.metadata().map(|found| (bytes, found.len())).map_err(|error| self.unreadable(&error))
     }
 
     fn fault(&self, what: &str) -> StoreError {

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 use std::thread::JoinHandle;
+use std::time::Duration;
 
 use parking_lot::Mutex;
 use rusqlite::{Connection, ErrorCode, Transaction, TransactionBehavior, ffi};
@@ -9,6 +10,8 @@ use rusqlite::{Connection, ErrorCode, Transaction, TransactionBehavior, ffi};
 use super::watch::Watch;
 use crate::store::batch::{self, WriteQueue, Written};
 use crate::store::{AppendError, StoreError};
+
+const COMMIT_SPACING: Duration = Duration::from_millis(2);
 
 /// It gives an inner error to refuse, which it must do before it has changed anything.
 type Write = Box<dyn Fn(&Connection) -> rusqlite::Result<Written> + Send>;
@@ -30,7 +33,8 @@ impl Drop for Joined {
 
 impl Writer {
     pub(super) fn spawn(database: Connection, watch: Watch) -> std::io::Result<Self> {
-        let ((queue, mut batches), pen) = (batch::queue(), Arc::new(Mutex::new(Pen { database, watch })));
+        let ((queue, mut batches), pen) =
+            (batch::queue(COMMIT_SPACING), Arc::new(Mutex::new(Pen { database, watch })));
         let shared = pen.clone();
         let thread = std::thread::Builder::new().name("sqlite".to_owned()).spawn(move || {
             while let Some((writes, replies)) = batches.blocking_next() {
@@ -58,8 +62,8 @@ impl Pen {
     fn commit(&mut self, writes: &[Write]) -> Result<Vec<Written>, AppendError> {
         self.check_files()?;
         let results = commit(&mut self.database, writes)?;
-        // A file may have gone during the commit.
-        self.check_files().map_err(|error| AppendError::InDoubt(error.0))?;
+        // A file that goes during the commit might as well have gone just after it, so the next check will do.
+        self.watch.follow_commit().map_err(|error| AppendError::InDoubt(error.0))?;
         Ok(results)
     }
 

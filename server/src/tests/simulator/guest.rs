@@ -7,13 +7,13 @@ use carom_shared::game::Game;
 use carom_shared::protocol::{Code, Encoding};
 use carom_shared::room::{Phase, RoomState};
 use serde_json::{Value, json};
-use tokio::time::{Instant, timeout, timeout_at};
+use tokio::time::{Instant, sleep, timeout, timeout_at};
 
 use super::games::Played;
 use super::rooms::World;
 use super::running::{one_in, pick};
 use crate::tests::client::{Client, Message, Socket};
-use crate::tests::rig::{as_bot, below, join, resume, up_to_date, wait_ms, watch, with};
+use crate::tests::rig::{as_bot, below, join, resume, up_to_date, watch, with};
 
 const ANSWER_TIME: Duration = Duration::from_secs(10);
 
@@ -50,10 +50,11 @@ impl<G: Played> Guest<G> {
         loop {
             if let Some(mut client) = self.connect(founding.as_ref()).await {
                 self.play(&mut client).await;
-                close_late(client.socket);
+                self.close_late(client.socket);
                 self.known = Some(client.state).filter(|_| !one_in(8));
             }
-            wait_ms(if one_in(25) { 70_000 } else { pick(&[0, 100, 1_000, 5_000]) }).await;
+            let away_ms = if one_in(25) { 70_000 } else { pick(&[0, 100, 1_000, 5_000]) };
+            sleep(self.world.hastened(away_ms)).await;
         }
     }
 
@@ -64,6 +65,7 @@ impl<G: Played> Guest<G> {
             Some(room) if self.has_seat => resume(*room, self.who),
             Some(room) => join(*room, self.who),
         };
+        let is_joining = hello["type"] == "join";
         let hello = up_to_date(if self.is_bot { as_bot(hello) } else { hello });
         let hello = with(hello, json!({"after": self.known.as_ref().map(|state| state.seq)}));
         // A client of the first release does not give the time.
@@ -71,7 +73,10 @@ impl<G: Played> Guest<G> {
             hello,
             json!({"after_ms": self.known.as_ref().filter(|_| one_in(2)).map(|state| state.at_ms)}),
         );
-        let socket = match timeout(ANSWER_TIME, self.world.rig.open(hello, self.encoding)).await.ok()? {
+        let socket = match timeout(ANSWER_TIME, self.world.any_node().open(hello, self.encoding))
+            .await
+            .ok()?
+        {
             Ok(socket) => socket,
             // Whoever has lost a seat joins again once the match is over.
             Err(refusal) if [Code::WRONG_TOKEN, Code::ROOM_FULL].contains(&refusal.code) => {
@@ -85,6 +90,8 @@ impl<G: Played> Guest<G> {
             {
                 return None;
             }
+            // Those in a quick room have changed their target, which a newcomer by its code must share.
+            Err(refusal) if is_joining && refusal.message.contains("played to one target") => return None,
             Err(refusal) if refusal.code == Code::TOKEN_IN_USE => {
                 self.has_seat = true;
                 return None;
@@ -96,10 +103,10 @@ impl<G: Played> Guest<G> {
         };
         if one_in(10) {
             self.world.count("lost welcomes", 1);
-            close_late(socket);
+            self.close_late(socket);
             return None;
         }
-        let client = Client::welcomed(self.world.rig.disk.clone(), socket, self.known.take()).await.ok()?;
+        let client = Client::welcomed(self.world.disk.clone(), socket, self.known.take()).await.ok()?;
         self.world.count(if client.got_snapshot { "snapshots" } else { "resumes by number" }, 1);
         self.world.room.get_or_init(|| client.room());
         self.has_seat = true;
@@ -109,7 +116,7 @@ impl<G: Played> Guest<G> {
     /// Returns when the connection is lost.
     async fn play(&mut self, client: &mut Client<G>) {
         loop {
-            let act_at = Instant::now() + Duration::from_millis(200 + u64::from(below(2_000)));
+            let act_at = Instant::now() + self.world.hastened(200 + u64::from(below(2_000)));
             while let Ok(message) = timeout_at(act_at, client.hear()).await {
                 match message {
                     Ok(message) => self.note(client, &message),
@@ -155,11 +162,11 @@ impl<G: Played> Guest<G> {
         if let Some(command) = &self.unanswered {
             for _ in 0..pick(&[1, 1, 1, 2]) {
                 *self.world.unrefused.lock().entry((id, self.last_n)).or_default() += 1;
-                send_late(&client.socket, command.clone());
+                self.send_late(&client.socket, command.clone());
             }
         }
         if !self.is_bot && client.state.game().is_some_and(|game| game.is_animating(client.state.at_ms)) {
-            send_late(&client.socket, json!({"type": "seen", "seq": client.state.seq}));
+            self.send_late(&client.socket, json!({"type": "seen", "seq": client.state.seq}));
         }
     }
 
@@ -193,24 +200,25 @@ impl<G: Played> Guest<G> {
         self.world.count(G::MOVES, 1);
         Some(json!({"game": command}))
     }
-}
 
-/// Long enough, at times, for a later socket to overtake this one.
-async fn cross_network() {
-    wait_ms(pick(&[0, 1, 1, 20, 20, 20, 300, 4_000])).await;
-}
+    /// Long enough, at times, for a later socket to overtake this one.
+    fn crossing_time(&self) -> Duration {
+        self.world.hastened(pick(&[0, 1, 1, 20, 20, 20, 300, 4_000]))
+    }
 
-fn send_late(socket: &Socket, message: Value) {
-    let socket = socket.clone();
-    tokio::spawn(async move {
-        cross_network().await;
-        socket.send(&message).await;
-    });
-}
+    fn send_late(&self, socket: &Socket, message: Value) {
+        let (socket, time) = (socket.clone(), self.crossing_time());
+        tokio::spawn(async move {
+            sleep(time).await;
+            socket.send(&message).await;
+        });
+    }
 
-fn close_late(socket: Socket) {
-    tokio::spawn(async move {
-        cross_network().await;
-        socket.close().await;
-    });
+    fn close_late(&self, socket: Socket) {
+        let time = self.crossing_time();
+        tokio::spawn(async move {
+            sleep(time).await;
+            socket.close().await;
+        });
+    }
 }

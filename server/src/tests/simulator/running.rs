@@ -1,14 +1,11 @@
-//! Running one seed, and what both simulations share.
+//! Running one seed, and what the simulations share.
 
 use std::cell::RefCell;
-use std::collections::BTreeMap;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::Once;
 
+pub(in crate::tests) use crate::tests::disk::Counts;
 use crate::tests::rig::below;
-
-/// How often each thing happened.
-pub(super) type Counts = BTreeMap<&'static str, u64>;
 
 pub(super) fn one_in(count: u32) -> bool {
     below(count) == 0
@@ -18,12 +15,17 @@ pub(super) fn pick<T: Copy>(choices: &[T]) -> T {
     choices[below(choices.len() as u32) as usize]
 }
 
+/// How many nodes a seed has.
+pub(super) fn one_or_three(seed: u64) -> u32 {
+    if seed.is_multiple_of(2) { 1 } else { 3 }
+}
+
 thread_local! {
     static FIRST_PANIC: RefCell<Option<String>> = const { RefCell::new(None) };
 }
 
 /// Fails with the first panic in any task, which tokio would otherwise keep to itself.
-pub(super) fn simulate<Run>(seed: u64, running: impl Future<Output = Run>) -> Result<Run, String> {
+pub(in crate::tests) fn simulate<Run>(seed: u64, running: impl Future<Output = Run>) -> Result<Run, String> {
     static HOOK: Once = Once::new();
     HOOK.call_once(|| {
         let print = panic::take_hook();
@@ -46,12 +48,16 @@ pub(super) fn assert_no_task_has_panicked() {
 }
 
 /// Runs seeds until enough matches are counted. A full run must also have met everything in `expected`.
-pub(super) fn run_seeds(usual_matches: u64, expected: &[&str], run: impl Fn(u64) -> Result<Counts, String>) {
+pub(in crate::tests) fn run_seeds(
+    usual_matches: u64,
+    expected: &[&str],
+    run: impl Fn(u64) -> Result<Counts, String>,
+) {
     let wanted = setting("CAROM_SIM_MATCHES").unwrap_or(usual_matches);
     let mut total = Counts::new();
     for seed in setting("CAROM_SIM_SEED").unwrap_or(0).. {
         let counts = run(seed).unwrap_or_else(|failure| {
-            panic!("{failure}\nrepeat it with CAROM_SIM_SEED={seed} CAROM_SIM_MATCHES=1")
+            panic!("{total:#?}\n{failure}\nrepeat it with CAROM_SIM_SEED={seed} CAROM_SIM_MATCHES=1")
         });
         counts.into_iter().for_each(|(what, count)| *total.entry(what).or_default() += count);
         if total["matches"] >= wanted {

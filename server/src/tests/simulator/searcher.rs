@@ -216,7 +216,7 @@ impl Searcher {
             (_, 0) => return self.part("drops", Parting::Dropped),
             (_, 1) => return self.part("silent drops", Parting::Silent),
             (_, 2) if is_waiting => ("cancels", json!({"type": "leave"})),
-            (_, 3) if is_waiting => ("pauses", json!({"type": "unready"})),
+            (_, 3) if is_waiting => ("paused searches", json!({"type": "unready"})),
             (_, 4) if is_waiting => {
                 let target = self.search.wish.any_target();
                 self.search.targets.push(target);

@@ -10,13 +10,13 @@ use parking_lot::Mutex;
 use serde_json::{Value, json};
 use tokio::time::Instant;
 
-use super::running::{Counts, assert_no_task_has_panicked, one_in, pick, run_seeds, simulate};
+use super::partings::part;
+use super::running::{Counts, assert_no_task_has_panicked, one_in, one_or_three, pick, run_seeds, simulate};
 use super::searcher::Searcher;
-use crate::store::Stores;
+use crate::store::membership::LEASE;
 use crate::tests::disk::Fault;
 use crate::tests::enrolling::enrol;
 use crate::tests::journal::{State, decode, verify};
-use crate::tests::network::LEASE;
 use crate::tests::rig::{Rig, below, token, wait_ms, with};
 
 const PROMISE: Duration = Duration::from_secs(5);
@@ -86,7 +86,6 @@ pub(super) struct World {
     /// The wish of the last to make a pair, until a friend takes it up.
     invitation: Mutex<Option<Wish>>,
     waits: Mutex<BTreeMap<u32, Wait>>,
-    counts: Mutex<Counts>,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -121,11 +120,11 @@ impl World {
 
     pub(super) fn new_token(&self) -> u32 {
         self.count("searches", 1);
-        self.counts.lock()["searches"] as u32
+        self.nodes[0].disk.counts.lock()["searches"] as u32
     }
 
     pub(super) fn count(&self, what: &'static str, more: usize) {
-        *self.counts.lock().entry(what).or_default() += more as u64;
+        self.nodes[0].disk.count_many(what, more);
     }
 
     /// `wish` is none if the player is not waiting.
@@ -156,14 +155,18 @@ impl World {
 }
 
 /// `hides_queues` plants the fault that this simulation is for.
-async fn run_searches(seed: u64, is_club: bool, hides_queues: bool) -> (Counts, Duration) {
-    let nodes =
-        if seed.is_multiple_of(2) { vec![Rig::on(Stores::in_memory(), seed)] } else { Rig::cluster(3, seed) };
+pub(super) async fn run_searches(
+    seed: u64,
+    nodes: u32,
+    is_club: bool,
+    hides_queues: bool,
+) -> (Counts, Duration) {
+    let nodes = Rig::several(nodes, seed);
     for member in (1..=MEMBERS).filter(|_| is_club) {
         enrol(&nodes[0], member, pick(&[None, Some(30), Some(50), Some(100), Some(150), Some(400)])).await;
     }
-    let (invitation, waits, counts) = Default::default();
-    let world = Arc::new(World { nodes, is_club, invitation, waits, counts });
+    let (invitation, waits) = Default::default();
+    let world = Arc::new(World { nodes, is_club, invitation, waits });
     let disk = world.nodes[0].disk.clone();
     *disk.hides_queues.lock() = hides_queues;
     let searchers: Vec<_> =
@@ -186,9 +189,11 @@ async fn run_searches(seed: u64, is_club: bool, hides_queues: bool) -> (Counts, 
                 disk.fail(pick(&[Fault::Full, Fault::Down, lost, kept]), u32::MAX);
                 wait_ms(pick(&[20, 300, 2_000])).await;
                 disk.mend();
-                mended_at = Instant::now();
+                mended_at = mended_at.max(Instant::now());
             }
             6..20 => *disk.delay_ms.lock() = pick(&[0, 4, 4, 40]),
+            // A lease that was lost must run out before its rooms can be taken.
+            20..24 if world.nodes.len() > 1 => mended_at = mended_at.max(part(&world.nodes) + LEASE),
             _ => {}
         }
         assert_no_task_has_panicked();
@@ -208,7 +213,7 @@ async fn run_searches(seed: u64, is_club: bool, hides_queues: bool) -> (Counts, 
         world.count("matches of members and guests", usize::from((1..entrants.len()).contains(&members)));
     }
     world.count("matches", records.len());
-    (world.counts.lock().clone(), longest)
+    (disk.counts.lock().clone(), longest)
 }
 
 #[test]
@@ -236,7 +241,7 @@ fn run_until_all_is_met(is_club: bool, more: &[&str]) {
         "drops",
         "silent drops",
         "cancels",
-        "pauses",
+        "paused searches",
         "changes of target",
         "returns to the queue",
         "moves",
@@ -244,7 +249,7 @@ fn run_until_all_is_met(is_club: bool, more: &[&str]) {
     ];
     let longest = Mutex::new(Duration::ZERO);
     run_seeds(400, &[&expected, more].concat(), |seed| {
-        let (counts, waited) = simulate(seed, run_searches(seed, is_club, false))?;
+        let (counts, waited) = simulate(seed, run_searches(seed, one_or_three(seed), is_club, false))?;
         let mut longest = longest.lock();
         *longest = waited.max(*longest);
         Ok(counts)
@@ -254,6 +259,6 @@ fn run_until_all_is_met(is_club: bool, more: &[&str]) {
 
 #[test]
 fn nodes_that_cannot_see_each_others_searches_are_caught() {
-    let failure = (1..20).step_by(2).find_map(|seed| simulate(seed, run_searches(seed, false, true)).err());
+    let failure = (0..10).find_map(|seed| simulate(seed, run_searches(seed, 3, false, true)).err());
     assert!(failure.as_ref().is_some_and(|failure| failure.contains("stranded")), "{failure:?}");
 }

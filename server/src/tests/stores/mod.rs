@@ -3,6 +3,7 @@
 mod club;
 mod contract;
 mod postgres;
+mod sharing;
 mod sqlite;
 
 use std::path::Path;

@@ -113,6 +113,17 @@ async fn nothing_is_written_once_a_file_is_deleted_replaced_or_overwritten() {
 
 #[cfg(unix)]
 #[tokio::test]
+async fn a_commits_own_checkpoint_excuses_no_later_overwriting() {
+    let (folder, store) = backed_up_file().await;
+    let long = store::Append { events: vec![vec![0; 20 << 20].into()], ..append(2, 1..=1) };
+    store.rooms.append(long).await.unwrap();
+    assert!(folder.path().join("carom.db").metadata().unwrap().len() > 20 << 20, "it has made one");
+    shell(&folder, "cp backup.db carom.db");
+    assert!(store.probe().await.unwrap_err().0.contains("carom.db was overwritten"));
+}
+
+#[cfg(unix)]
+#[tokio::test]
 async fn what_a_deleted_log_held_is_saved_at_once() {
     let (folder, store) = backed_up_file().await;
     shell(&folder, "rm carom.db-wal");
@@ -138,12 +149,13 @@ async fn other_sqlite_programs_and_the_stores_own_checkpoints_raise_no_alarm() {
         store.probe().await.expect(script);
         store.rooms.append(append(1, seq..=seq)).await.expect(script);
     }
-    // SQLite makes a checkpoint after every 4 MB.
-    for seq in 1..=6 {
+    // SQLite makes a checkpoint after every 16 MB.
+    for seq in 1..=20 {
         let long = store::Append { events: vec![vec![0; 2 << 20].into()], ..append(2, seq..=seq) };
         store.rooms.append(long).await.unwrap();
         store.probe().await.unwrap();
     }
+    assert!(folder.path().join("carom.db").metadata().unwrap().len() > 24 << 20, "two have been made");
 }
 
 #[tokio::test]

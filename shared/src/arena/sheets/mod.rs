@@ -20,7 +20,9 @@ pub use report::{MobTiming, Report, WeaponTiming};
 use row::Row;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use table::{Table, text_of};
+use table::Table;
+
+use crate::sheet::text_of;
 
 /// A room's sheets travel in its snapshots and listings, so they must stay small.
 pub(super) const MAX_SHEET_ROWS: usize = 64;

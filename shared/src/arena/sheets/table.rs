@@ -1,15 +1,11 @@
 //! One CSV file, as a spreadsheet exports it.
 
 use std::collections::BTreeMap;
-use std::io::Read;
 
-use csv::{ReaderBuilder, StringRecord, Trim};
-use unicode_normalization::UnicodeNormalization;
+use csv::StringRecord;
 
 use super::problem::Problem;
-use crate::base::bytes_of_sheet;
-
-const SEPARATORS: [u8; 3] = *b"\t;,";
+use crate::sheet::{SEPARATORS, rows_of};
 
 /// The rows under a sheet's header, with the numbers that a spreadsheet shows beside them.
 pub(super) struct Table {
@@ -77,32 +73,4 @@ fn places_in(header: &StringRecord) -> BTreeMap<Vec<u8>, Vec<usize>> {
         places.entry(letters_of(name).collect()).or_default().push(at);
     }
     places
-}
-
-/// Composed to NFC, so that a name typed on macOS finds its row in a sheet from Windows.
-pub(super) fn text_of(file: impl Read) -> Result<String, String> {
-    let bytes = bytes_of_sheet(file).map_err(|error| format!("cannot read it: {error}"))?;
-    let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
-    if is_malformed || text.contains('\0') {
-        return Err(
-            "its encoding is not UTF-8, or UTF-16 with a byte-order mark; save it as \"CSV UTF-8\", or \
-                    name its encoding, as in --charset cp949 for Korean Excel's plain CSV"
-                .into(),
-        );
-    }
-    Ok(text.replace("\r\n", "\n").replace('\r', "\n").nfc().collect())
-}
-
-fn rows_of(text: &str, separator: u8) -> Vec<(u64, StringRecord)> {
-    let mut builder = ReaderBuilder::new();
-    builder.delimiter(separator).has_headers(false).flexible(true).trim(Trim::All);
-    let mut number = 0;
-    // `flatten` hides no error: the text is in memory, and rows may have any length.
-    let numbered = builder.from_reader(text.as_bytes()).into_records().flatten().map(|cells| {
-        // The reader passes over empty lines, which a spreadsheet counts.
-        let start = cells.position().map_or(0, |position| position.byte() as usize);
-        number += 1 + text.as_bytes()[start..].iter().take_while(|byte| **byte == b'\n').count() as u64;
-        (number, cells)
-    });
-    numbered.filter(|(_, cells)| cells.iter().any(|cell| !cell.is_empty())).collect()
 }

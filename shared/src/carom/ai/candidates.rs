@@ -19,6 +19,7 @@ const CURVING_SIDE_PCT: [f64; 2] = [40.0, 90.0];
 const MDEG_PER_RADIAN: f64 = 180_000.0 / PI;
 
 /// An endless supply of shots at the object balls and at their mirror images in the cushions.
+#[derive(Debug, Clone)]
 pub(super) struct Candidates {
     cue_mm: [f64; 2],
     objects_mm: [[f64; 2]; 2],
@@ -52,6 +53,11 @@ impl Candidates {
         let level = self.level_shot(dice);
         let is_raised = self.terms.masse && self.drawn > LEVEL_DRAWS && dice.below(2) == 0;
         self.clear_of_frozen(if is_raised { curved(level, dice) } else { level })
+    }
+
+    /// Raises the cue in no later draw.
+    pub(super) fn keep_level(&mut self) {
+        self.terms.masse = false;
     }
 
     /// Draws a shot close to `shot`, or `None` as [`Self::draw`] does. A `reach` of 1 is about half a degree,
@@ -135,7 +141,7 @@ fn curved(level: Shot, dice: &mut Dice) -> Shot {
 }
 
 /// How much a shot asks of a player: 0 for the softest centre hit, 1 for full power on the rim.
-pub(super) fn effort(shot: Shot) -> f64 {
+pub(in crate::carom) fn effort(shot: Shot) -> f64 {
     let power = shot.power_permille() as f64 / 1000.0;
     let tip_squared = (shot.side_pct() * shot.side_pct() + shot.top_pct() * shot.top_pct()) as f64 / 10_000.0;
     0.8 * power * power + 0.2 * tip_squared

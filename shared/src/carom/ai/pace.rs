@@ -23,6 +23,11 @@ fn scores(rules: &Rules, points: u32, finishing_shots: u8) -> f64 {
     f64::from(points / rules.game.points_per_score()) + f64::from(finishing_shots)
 }
 
+/// Says whether the side's next score would finish its match.
+pub(in crate::carom) fn needs_one_score(rules: &Rules, side: &Side) -> bool {
+    scores(rules, side.remaining(), side.finishing_shots_left) == 1.0
+}
+
 /// The level's chance of a score over a whole match, for an inning that has no schedule to keep.
 pub(in crate::carom) fn usual_chance(level: Level, rules: &Rules, side: &Side) -> f64 {
     let all = scores(rules, side.target, rules.finishing_shots);

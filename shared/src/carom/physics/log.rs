@@ -4,6 +4,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::carom::{Ball, Layout, Touch};
+use crate::{Digest, Digester};
 
 #[derive(Debug, Clone)]
 pub(crate) struct Log {
@@ -46,4 +47,30 @@ pub struct BallState {
     pub v_mps: [f64; 2],
     /// The ball's spin about x, y and z, in radians a second. The axes are right-handed, with z up.
     pub spin_radps: [f64; 3],
+}
+
+pub(super) fn digest_of(contacts: &[Contact], rest: &Layout) -> Digest {
+    let mut digester = Digester::default();
+    for contact in contacts {
+        let with = match contact.with {
+            Touch::Ball(ball) => ball as u64,
+            Touch::Cushion(cushion) => 4 + cushion as u64,
+        };
+        digester.integer((contact.ball as u64) << 8 | with);
+        digester.float(contact.t_s);
+        let mut add = |[x, y]: [f64; 2]| {
+            digester.float(x);
+            digester.float(y);
+        };
+        add(contact.at_mm);
+        add(contact.v_in);
+        add(contact.v_out);
+        contact.with_v_out.into_iter().for_each(add);
+    }
+    for (ball, [x, y]) in rest.balls_mm().iter() {
+        digester.integer(ball as u64);
+        digester.float(x);
+        digester.float(y);
+    }
+    digester.finish()
 }

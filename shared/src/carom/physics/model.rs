@@ -3,7 +3,9 @@
 use std::ops::ControlFlow;
 
 use super::engine::{self, Laws, Paths};
+use super::log::{Contact, digest_of};
 use super::{Run, cloths};
+use crate::Digest;
 use crate::carom::{Ball, Layout, Shot, Touch};
 
 /// One version of the physics. Once released, it gives the same bits for ever.
@@ -50,6 +52,20 @@ impl Model {
         mut on_touch: impl FnMut(Touch) -> ControlFlow<()>,
     ) -> Option<Layout> {
         engine::trace(layout, cue_ball, shot, self.laws(), &mut on_touch)
+    }
+
+    /// The same shot as [`Model::play`] without its paths, for batches: it reuses `contacts` for the shot's own,
+    /// and gives the resting layout and the digest.
+    #[doc(hidden)]
+    pub fn play_briefly(
+        self,
+        layout: &Layout,
+        cue_ball: Ball,
+        shot: Shot,
+        contacts: &mut Vec<Contact>,
+    ) -> (Layout, Digest) {
+        let rest = engine::log_contacts(layout, cue_ball, shot, self.laws(), contacts);
+        (rest, digest_of(contacts, &rest))
     }
 
     fn laws(self) -> &'static Laws {

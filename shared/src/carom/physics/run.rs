@@ -1,9 +1,9 @@
 //! The record of one shot.
 
 use super::engine::Paths;
-use super::log::{BallState, Contact, Log};
-use crate::carom::{Ball, Layout, Shot, Touch};
-use crate::{Digest, Digester};
+use super::log::{BallState, Contact, Log, digest_of};
+use crate::Digest;
+use crate::carom::{Ball, Layout, Shot};
 
 /// Everything that happened from the stroke until the last ball stopped.
 #[derive(Debug, Clone)]
@@ -62,25 +62,7 @@ impl Run {
 
     /// Hashes every field of every contact, and the resting places, so that two machines can compare a shot.
     pub fn digest(&self) -> Digest {
-        let mut digester = Digester::default();
-        for contact in &self.log.contacts {
-            let with = match contact.with {
-                Touch::Ball(ball) => ball as u64,
-                Touch::Cushion(cushion) => 4 + cushion as u64,
-            };
-            digester.integer((contact.ball as u64) << 8 | with);
-            digester.float(contact.t_s);
-            for [x, y] in [contact.at_mm, contact.v_in, contact.v_out].into_iter().chain(contact.with_v_out) {
-                digester.float(x);
-                digester.float(y);
-            }
-        }
-        for (ball, [x, y]) in self.log.rest.balls_mm().iter() {
-            digester.integer(ball as u64);
-            digester.float(x);
-            digester.float(y);
-        }
-        digester.finish()
+        digest_of(&self.log.contacts, &self.log.rest)
     }
 
     /// Gives a ball's state `t_s` seconds after the stroke, or `None` if it is not on the table. At a

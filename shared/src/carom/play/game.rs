@@ -1,6 +1,6 @@
 //! Carom as a room sees it.
 
-use super::{Clock, Match, MatchCommand, MatchEvent, Position, Signal, Stage, Turn};
+use super::{Clock, Match, MatchCommand, MatchEvent, Position, Signal, Turn};
 use crate::Dice;
 use crate::carom::{Cloth, Rules, Setup, ai, physics};
 use crate::game::{Actor, Check, Forfeit, Game, Lineup, Moment, Needs, Notice, Outcome};
@@ -30,12 +30,14 @@ impl Game for Match {
     }
 
     fn check_rated(rules: &Rules) -> Result<(), Refusal> {
-        let refusal = Refusal::new(Code::NOT_ALLOWED, "a rated match cannot have take_back");
-        if rules.take_back {
-            Err(refusal.with_korean("레이팅 경기에서는 무르기(take_back)를 쓸 수 없습니다."))
+        let (english, korean) = if rules.take_back {
+            ("a rated match cannot have take_back", "레이팅 경기에서는 무르기(take_back)를 쓸 수 없습니다.")
+        } else if rules.hints {
+            ("a rated match cannot have hints", "레이팅 경기에서는 힌트(hints)를 쓸 수 없습니다.")
         } else {
-            Ok(())
-        }
+            return Ok(());
+        };
+        Err(Refusal::new(Code::NOT_ALLOWED, english).with_korean(korean))
     }
 
     fn needs(rules: &Rules) -> Needs {
@@ -167,30 +169,15 @@ impl Game for Match {
     }
 
     fn think(&self, seat: Seat, level: Level, dice: &mut Dice) -> Option<MatchCommand> {
-        let turn = self.position.turn.filter(|turn| turn.seat == seat)?;
-        if self.gains_by_respot(dice) {
-            return Some(MatchCommand::Respot { turn: turn.number });
-        }
-        let side = self.position.side_of(seat)?;
-        let chance = match turn.stage {
-            Stage::Normal => ai::chance(level, &self.rules, side),
-            Stage::Equalising | Stage::ShootOut => ai::usual_chance(level, &self.rules, side),
-        };
-        let shot = ai::choose(&self.position.layout, self.terms()?, self.rules.cue_error, chance, dice);
-        Some(MatchCommand::Shoot { turn: turn.number, shot })
+        self.think_within(ai::FULL_SHOTS, seat, level, dice)
+    }
+
+    fn think_briefly(&self, seat: Seat, level: Level, dice: &mut Dice) -> Option<MatchCommand> {
+        self.think_within(ai::BRIEF_SHOTS, seat, level, dice)
     }
 }
 
 impl Match {
-    /// Says whether a respot is on offer, and would leave an easier shot than the balls do as they lie.
-    fn gains_by_respot(&self, dice: &mut Dice) -> bool {
-        let Some(respot) = self.respot(0) else { return false };
-        let mut after = self.clone();
-        after.apply_event(0, &respot);
-        let [now, then] = [self, &after].map(|game| ai::ease(&game.position.layout, game.terms()?, dice));
-        then > now
-    }
-
     fn check_turn(&self, now_ms: u64, actor: Actor, command: &MatchCommand) -> Result<(), Refusal> {
         let (meant_for, is_shooters) = match *command {
             MatchCommand::TakeBack { turn } => (turn, !self.rules.take_back),

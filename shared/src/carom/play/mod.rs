@@ -11,6 +11,7 @@ mod referee;
 mod request;
 mod shoot_out;
 mod take_back;
+mod thinking;
 mod turn;
 
 use std::f64::consts::PI;

@@ -14,14 +14,19 @@ pub(super) struct Access {
 }
 
 const SIGN_IN: &str = "members-only";
+const NOT_ALLOWED: &str = "not-allowed";
 /// These look at no key.
 const OPEN: Access = gives([OK; 5]);
-const IN_CLUB: Access = Access { outcomes: ANYONE, needs_password: true };
+const IN_CLUB: Access = in_club(ANYONE);
 const MEMBERS: Access = gives([SIGN_IN, OK, OK, ENDED, OK]);
 const ORGANISERS: Access = gives([SIGN_IN, "not-organiser", "not-organiser", ENDED, OK]);
 
 const fn gives(outcomes: Outcomes) -> Access {
     Access { outcomes, needs_password: false }
+}
+
+const fn in_club(outcomes: Outcomes) -> Access {
+    Access { outcomes, needs_password: true }
 }
 
 const fn only_mina(others: &'static str) -> Access {
@@ -63,10 +68,27 @@ pub(super) const ROUTES: &[(&str, &str, Access)] = &[
     ("GET /api/members/{Mina}", "", IN_CLUB),
     ("GET /api/ranking", "", IN_CLUB),
     ("GET /api/handicaps?members=1,2", "", IN_CLUB),
+    ("GET /api/tournaments", "", IN_CLUB),
+    ("GET /api/tournaments/{tournament}", "", IN_CLUB),
+    ("GET /api/tournaments/{tournament}/matches.csv", "", IN_CLUB),
+    ("GET /api/tournaments/{tournament}/standings.csv", "", IN_CLUB),
+    ("GET /api/bots", "", IN_CLUB),
+    ("GET /api/ladder", "", IN_CLUB),
+    ("GET /api/ladder/matches", "", IN_CLUB),
+    ("POST /api/challenges", r#"{"member": "{resident}", "room": "{guests-room}"}"#, IN_CLUB),
+    ("POST /api/challenges", r#"{"member": "{resident}", "room": "{room}"}"#, in_club([NOT_ALLOWED, OK, NOT_ALLOWED, ENDED, NOT_ALLOWED])),
+    ("POST /api/challenges", r#"{"member": "{online}", "room": "{room}"}"#, in_club([SIGN_IN, OK, NOT_ALLOWED, ENDED, NOT_ALLOWED])),
+
+    ("POST /api/tournaments", r#"{"name": "Friday"}"#, ORGANISERS),
+    ("POST /api/tournaments/{tournament}/list", r#""Subject""#, ORGANISERS),
+    ("POST /api/tournaments/{tournament}/acts", r#"{"type": "withdraw", "entrant": "Subject"}"#, ORGANISERS),
+    ("PUT /api/tournaments/{tournament}/entry", "{}", MEMBERS),
+    ("DELETE /api/tournaments/{tournament}/entry", "", MEMBERS),
+    ("PUT /api/tournaments/{closed-tournament}/entry", "{}", no_member(NOT_ALLOWED)),
 
     ("POST /api/club/invitations", "", ORGANISERS),
     ("POST /api/club/members/{Subject}/password-link", "", ORGANISERS),
-    ("POST /api/club/members/{Organiser}/password-link", "", no_organiser("not-allowed")),
+    ("POST /api/club/members/{Organiser}/password-link", "", no_organiser(NOT_ALLOWED)),
     ("PUT /api/club/members/{Mina}/handicaps/{four-ball}", r#"{"target": 80}"#, ORGANISERS),
     ("DELETE /api/club/members/{Mina}/handicaps/{four-ball}", "", ORGANISERS),
     ("PUT /api/club/members/{Subject}/{mute}", "", ORGANISERS),
@@ -74,9 +96,9 @@ pub(super) const ROUTES: &[(&str, &str, Access)] = &[
     ("PUT /api/club/members/{Subject}/{ban}", "", ORGANISERS),
     ("DELETE /api/club/members/{Subject}/{ban}", "", ORGANISERS),
     ("PUT /api/club/members/{Subject}/{organiser}", "", ORGANISERS),
-    ("DELETE /api/club/members/{Subject}/{organiser}", "", no_organiser("not-allowed")),
-    ("PUT /api/club/members/{Subject}/{ban}", "", no_organiser("not-allowed")),
-    ("PUT /api/club/members/{Subject}/{mute}", "", no_organiser("not-allowed")),
+    ("DELETE /api/club/members/{Subject}/{organiser}", "", no_organiser(NOT_ALLOWED)),
+    ("PUT /api/club/members/{Subject}/{ban}", "", no_organiser(NOT_ALLOWED)),
+    ("PUT /api/club/members/{Subject}/{mute}", "", no_organiser(NOT_ALLOWED)),
     ("GET /api/club/rooms", "", ORGANISERS),
     ("DELETE /api/club/rooms/{room}", "", ORGANISERS),
     ("DELETE /api/club/rooms/{room}/players/{0}", "", ORGANISERS),
@@ -94,7 +116,9 @@ pub(super) const ROUTES: &[(&str, &str, Access)] = &[
     ("POST /api/me/bots/{bot}/key", "", only_mina("no-such-member")),
     ("DELETE /api/me/bots/{bot}", "", only_mina("no-such-member")),
     ("DELETE /api/me/bots/{Subject}", "", no_member("no-such-member")),
-    ("POST /api/challenges", r#"{"member": "{online}", "room": "{room}"}"#, only_mina("not-allowed")),
+    // None of the callers is a bot account.
+    ("PUT /api/me/residence", "{}", no_member(NOT_ALLOWED)),
+    ("DELETE /api/me/residence", "", MEMBERS),
     ("DELETE /api/challenges/{room}", "", MEMBERS),
     ("PUT /api/me/password", r#"{"password": "a guess", "new_password": "{password}"}"#, no_member("wrong-sign-in")),
     ("PUT /api/me/password", r#"{"password": "{password}", "new_password": "{password}"}"#, MEMBERS),
@@ -186,5 +210,5 @@ fn methods(handlers: &str) -> Vec<String> {
             break;
         }
     }
-    outer.split('.').map(str::to_uppercase).collect()
+    outer.split('.').filter(|method| *method != "layer").map(str::to_uppercase).collect()
 }

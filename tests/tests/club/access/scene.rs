@@ -1,6 +1,6 @@
 //! A server with one of each kind of caller, and the things that a row of the tables can name.
 
-use carom_tests::{Answer, Encoding, RawSeat, TestMember, TestServer, request_with_body};
+use carom_tests::{Answer, Encoding, RawSeat, TestMember, TestServer, TestTournament, request_with_body};
 use serde_json::{Value, json};
 
 const PASSWORD: &str = "chalk";
@@ -24,7 +24,7 @@ pub(super) struct Scene {
     pub(super) server: TestServer,
     members: Vec<(Caller, TestMember)>,
     record: String,
-    /// Mina's, in the last room that was named.
+    /// The host's, in the last room that was named.
     seat: Option<RawSeat>,
     names_made: u32,
 }
@@ -117,8 +117,19 @@ impl Scene {
                 TestMember::sign_in(server, "Subject").await.ask(server, "GET /api/me").await.succeeded();
                 "Subject".to_owned()
             }
-            "room" => {
-                let seat = self.seat(Caller::Mina, json!({ "type": "create" })).await;
+            "tournament" | "closed-tournament" => {
+                let terms = json!({ "name": word, "closed": word != "tournament" });
+                let id = if word == "tournament" { "FR1DAY00" } else { "SATVRDAY" };
+                TestTournament::with_id(server, organiser, id, terms).await.id
+            }
+            "resident" => {
+                let bot = organiser.add_bot(server, &new_name).await;
+                bot.reside(server, json!({})).await;
+                bot.name
+            }
+            "room" | "guests-room" => {
+                let host = if word == "room" { Caller::Mina } else { Caller::Guest };
+                let seat = self.seat(host, json!({ "type": "create" })).await;
                 let old = self.seat.replace(seat);
                 self.close(old.iter()).await;
                 self.seat.as_ref().unwrap().room().to_owned()

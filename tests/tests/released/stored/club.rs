@@ -6,7 +6,7 @@ use std::path::Path;
 use carom_tests::{Database, NEVER_UNIX_S, Store, TestMember, TestServer};
 use serde_json::{Value, json};
 
-use super::{record, verify};
+use super::{TABLES_OF_FORMAT_3, record, verify};
 use crate::new_release::write_json;
 use crate::release::{FIXTURES, Release, assert_none, losses};
 
@@ -63,7 +63,8 @@ async fn a_club_is_imported_with_every_row_of_every_table_and_goes_on() {
         let count = format!("SELECT count(*) FROM {table}");
         let rows = file.sql(&count).await;
         assert_eq!(postgres.sql(&count).await, rows, "{table}");
-        assert!(rows != "0" || table == "snapshots", "the fixture has no {table}");
+        let is_later = TABLES_OF_FORMAT_3.contains(&table);
+        assert!(rows != "0" || table == "snapshots" || is_later, "the fixture has no {table}");
     }
     go_on(&postgres, &expected).await;
 }

@@ -2,6 +2,7 @@
 
 mod club;
 mod migration;
+mod tournaments;
 pub(crate) mod writing;
 
 use carom_cli::{Ai, Client, Runner, Server, Update};
@@ -19,6 +20,15 @@ use crate::release::{Release, assert_none, losses};
 
 /// Each is the name of a stored room, whose first match is finished and whose second is in play.
 const ROOMS: [&str; 4] = ["four-ball", "three-cushion", "building", "arena"];
+const TABLES_OF_FORMAT_3: [&str; 7] = [
+    "tournament_log",
+    "tournaments",
+    "booked_results",
+    "residents",
+    "bot_calls",
+    "ladder_matches",
+    "ladder_standings",
+];
 
 #[tokio::test]
 async fn a_released_sqlite_database_is_served_and_played_on() {

@@ -11,7 +11,7 @@ use super::password;
 use super::signing::take_key;
 use super::table::{self, table, time};
 use crate::keyring::{self, NEW_PASSWORD, PASSWORD};
-use crate::names::marked;
+use crate::names::{marked, unmarked};
 
 /// Show who is signed in, or look after your devices, bot accounts and password
 #[derive(Debug, Args)]
@@ -134,7 +134,12 @@ fn overview(account: &club::Account) -> String {
         let (from, to) = (marked(&challenge.from, true), marked(&challenge.to, true));
         Some(format!("{from} has challenged {to} in room {}.", challenge.room.as_ref()?.charter.code))
     });
-    Vec::from_iter([table::heading(&account.member)].into_iter().chain(seats).chain(challenges)).join("\n")
+    let calls = account.calls.iter().map(|call| {
+        let by = call.name.as_deref().map(|name| format!(" by {}", unmarked(name))).unwrap_or_default();
+        format!("You are called to room {}{by}.", call.room)
+    });
+    let lines = [table::heading(&account.member)].into_iter().chain(calls).chain(seats).chain(challenges);
+    Vec::from_iter(lines).join("\n")
 }
 
 fn device_row(device: &Device) -> [String; 5] {

@@ -7,26 +7,39 @@ use clap::Args;
 use serde::Serialize;
 
 use crate::flags::ServerFlags;
-use crate::keyring::Who;
+use crate::keyring::{self, Who};
 use crate::output;
 
 #[derive(Debug, Args)]
-pub(super) struct ClubFlags {
+pub(crate) struct ClubFlags {
     /// Print lines of JSON
     #[arg(long, global = true)]
-    pub(super) json: bool,
+    pub(crate) json: bool,
     #[command(flatten)]
-    pub(super) server: ServerFlags,
+    pub(crate) server: ServerFlags,
 }
 
 impl ClubFlags {
     /// As the member if there is one, and otherwise as a guest.
-    pub(super) fn club(&self) -> Club {
-        club_of(&self.server.member(Who::Person))
+    pub(crate) fn club(&self) -> Club {
+        self.club_at(None)
     }
 
-    pub(super) fn signed_in(&self) -> anyhow::Result<Club> {
-        let server = self.server.member(Who::Person);
+    /// Like [`Self::club`], at the server that a link names.
+    pub(crate) fn club_at(&self, linked: Option<&Server>) -> Club {
+        club_of(&self.server.member_of(Who::Person, linked))
+    }
+
+    pub(crate) fn signed_in(&self) -> anyhow::Result<Club> {
+        self.signed_in_at(None)
+    }
+
+    pub(crate) fn signed_in_at(&self, linked: Option<&Server>) -> anyhow::Result<Club> {
+        let server = self.server.member_of(Who::Person, linked);
+        ensure!(
+            !keyring::is_kept_back(Who::Person, &server),
+            "your key is not sent to a link's server; to use it, add --server {server}"
+        );
         ensure!(
             server.has_key(),
             "you are not signed in at {server}; use `carom sign-in`, or give a key in CAROM_KEY"
@@ -35,22 +48,22 @@ impl ClubFlags {
     }
 
     /// Each item as a line of JSON, or else the text for people.
-    pub(super) fn show<T: Serialize>(&self, items: &[T], text: impl Into<String>) -> anyhow::Result<()> {
+    pub(crate) fn show<T: Serialize>(&self, items: &[T], text: impl Into<String>) -> anyhow::Result<()> {
         if self.json { items.iter().try_for_each(output::json_line) } else { output::line(text) }
     }
 
     /// For an act that has no answer. A script has the exit status.
-    pub(super) fn done(&self, sentence: &str) -> anyhow::Result<()> {
+    pub(crate) fn done(&self, sentence: &str) -> anyhow::Result<()> {
         self.show::<()>(&[], printable(sentence))
     }
 }
 
-pub(super) fn club_of(server: &Server) -> Club {
+pub(crate) fn club_of(server: &Server) -> Club {
     Club::of(server).with_device(format!("carom on {}", std::env::consts::OS))
 }
 
 #[derive(Debug, Args)]
-pub(super) struct Limit {
+pub(crate) struct Limit {
     /// Show at most this many
     #[arg(long, value_name = "N", default_value_t = 50, value_parser = clap::value_parser!(u32).range(1..))]
     limit: u32,
@@ -58,7 +71,7 @@ pub(super) struct Limit {
 
 impl Limit {
     /// Turns a list's pages until there are enough.
-    pub(super) async fn of<T>(
+    pub(crate) async fn of<T>(
         &self,
         page: impl AsyncFn(Option<&str>) -> Result<Page<T>, Error>,
     ) -> anyhow::Result<Vec<T>> {
@@ -71,10 +84,14 @@ impl Limit {
             list.items.extend(more.items);
             list.next = more.next;
         }
-        if list.items.len() > limit || list.next.is_some() {
-            tracing::info!("There may be more than these {limit}; raise --limit to see them");
-        }
-        list.items.truncate(limit);
+        self.cut(&mut list.items, list.next.is_some());
         Ok(list.items)
+    }
+
+    pub(crate) fn cut<T>(&self, items: &mut Vec<T>, has_more: bool) {
+        if items.len() > self.limit as usize || has_more {
+            tracing::info!("There may be more than these {}; raise --limit to see them", self.limit);
+        }
+        items.truncate(self.limit as usize);
     }
 }

@@ -2,13 +2,15 @@
 
 mod account;
 mod figures;
-mod flags;
+pub(crate) mod flags;
+mod ladder;
 mod organise;
 mod password;
 mod signing;
-mod table;
+pub(crate) mod table;
 
 pub(crate) use account::Account;
 pub(crate) use figures::{History, Profile, Ranking};
+pub(crate) use ladder::Ladder;
 pub(crate) use organise::Organise;
 pub(crate) use signing::{SignIn, SignOut, SignUp};

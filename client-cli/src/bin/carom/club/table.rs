@@ -14,7 +14,7 @@ use crate::scoreboard::padded;
 const LATEST_UNIX_S: u64 = 253_402_300_799;
 
 /// No cell can steer the terminal. `none` stands for a table without rows.
-pub(super) fn table<const COLUMNS: usize>(
+pub(crate) fn table<const COLUMNS: usize>(
     headings: [&str; COLUMNS],
     rows: impl IntoIterator<Item = [String; COLUMNS]>,
     none: &str,
@@ -34,12 +34,12 @@ pub(super) fn table<const COLUMNS: usize>(
 }
 
 /// To the minute.
-pub(super) fn time(unix_s: u64) -> String {
+pub(crate) fn time(unix_s: u64) -> String {
     let time = UNIX_EPOCH + Duration::from_secs(unix_s.min(LATEST_UNIX_S));
     humantime::format_rfc3339_seconds(time).to_string()[..16].replace('T', " ")
 }
 
-pub(super) fn or_dash(value: Option<impl ToString>) -> String {
+pub(crate) fn or_dash(value: Option<impl ToString>) -> String {
     value.map_or_else(|| "-".to_owned(), |value| value.to_string())
 }
 

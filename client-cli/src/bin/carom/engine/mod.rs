@@ -1,19 +1,18 @@
 //! Any program that speaks like `carom solve`, as a player.
 
-mod dialogue;
-mod fault;
 mod process;
 
 use std::time::Duration;
 
+pub(crate) use carom_client::tools::Fault;
+use carom_client::tools::{Choice, limit, read_answer};
 use carom_client::{Ai, Bot};
 use carom_shared::carom::{Match, MatchCommand};
+use carom_shared::requests::engine_request;
 use carom_shared::room::Seat;
 use serde_json::Value;
 use tokio::sync::mpsc;
 
-use dialogue::{Choice, limit, read_answer, request};
-pub(crate) use fault::Fault;
 use process::Process;
 
 const WATCHED_START: Duration = Duration::from_millis(500);
@@ -35,7 +34,7 @@ impl Player {
         Some(match self {
             Self::Ai(ai) => Ok((ai.choose(game, seat)?, None)),
             Self::Engine(engine) => match engine
-                .ask(&request(game, seat)?, limit(game, seat))
+                .ask(&engine_request(game, seat)?, limit(game, seat))
                 .and_then(|choice| choice.command(game, seat, turn))
             {
                 Ok(command) => Ok((command, None)),
@@ -44,19 +43,34 @@ impl Player {
             },
         })
     }
+
+    fn restart(&mut self) {
+        if let Self::Engine(engine) = self {
+            engine.restart();
+        }
+    }
 }
 
 /// A player in a room, which logs its passes.
 pub(crate) struct Seated {
     pub(crate) player: Player,
-    /// Told if the player cannot play at all.
-    pub(crate) alarm: mpsc::Sender<Fault>,
+    /// Told if the player cannot play at all. Without one, that too is a pass.
+    pub(crate) alarm: Option<mpsc::Sender<Fault>>,
 }
 
 impl Bot<Match> for Seated {
     fn choose(&mut self, game: &Match, seat: Seat) -> Option<MatchCommand> {
-        let (command, fault) =
-            self.player.play(game, seat)?.map_err(|fault| self.alarm.try_send(fault)).ok()?;
+        let (command, fault) = match (self.player.play(game, seat)?, &self.alarm) {
+            (Ok(played), _) => played,
+            (Err(fault), Some(alarm)) => {
+                let _is_first_or_not = alarm.try_send(fault);
+                return None;
+            }
+            (Err(fault), None) => {
+                self.player.restart();
+                (MatchCommand::Pass { turn: game.position.turn?.number }, Some(fault))
+            }
+        };
         if let (MatchCommand::Pass { turn }, Some(fault)) = (command, fault) {
             tracing::warn!("Turn {turn} is passed: {fault}");
         }
@@ -86,6 +100,11 @@ impl Engine {
     }
 
     fn ask(&mut self, request: &Value, limit: Duration) -> Result<Choice, Fault> {
+        // One that has ended since its last answer, as between two matches, need not cost a turn.
+        let has_ended = |process: &mut Process| process.status_within(Duration::ZERO).is_some();
+        if self.has_answered && self.process.as_mut().is_ok_and(has_ended) {
+            self.restart();
+        }
         let line = match &mut self.process {
             Ok(process) => process.ask(request.to_string(), limit),
             Err(error) => Err(Fault::Crashed(error.to_string())),
@@ -100,11 +119,15 @@ impl Engine {
         let choice = line.and_then(|line| read_answer(&line));
         // Only a new process is sure not to give this turn's answer to the next turn.
         if matches!(choice, Err(Fault::Crashed(_) | Fault::Late(_) | Fault::Babble { .. } | Fault::TooLong)) {
-            // The old one ends first: the two may want the same port or lock.
-            self.process = Err(std::io::ErrorKind::NotConnected.into());
-            self.process = Process::start(&self.command);
+            self.restart();
         }
         choice
+    }
+
+    fn restart(&mut self) {
+        // The old one ends first: the two may want the same port or lock.
+        self.process = Err(std::io::ErrorKind::NotConnected.into());
+        self.process = Process::start(&self.command);
     }
 }
 

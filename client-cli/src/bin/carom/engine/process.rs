@@ -6,7 +6,8 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError, SyncSender, sync_channel};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use super::fault::{Fault, MAX_ANSWER_BYTES};
+use carom_client::tools::{Fault, MAX_ANSWER_BYTES};
+
 use crate::keyring::SECRET_VARIABLES;
 
 pub(super) struct Process {

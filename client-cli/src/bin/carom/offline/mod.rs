@@ -1,9 +1,11 @@
 //! Commands that need no server.
 
 mod draw;
+mod hint;
 mod pipeline;
 mod progress;
-mod request;
+mod review;
+mod routes;
 mod series;
 mod shots;
 mod simulate;
@@ -13,6 +15,8 @@ mod timing;
 mod verify;
 
 pub(crate) use draw::Draw;
+pub(crate) use hint::Hint;
+pub(crate) use review::Review;
 pub(crate) use series::Series;
 pub(crate) use shots::RecordedShots;
 pub(crate) use simulate::Simulate;

@@ -9,18 +9,28 @@ use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 use std::thread::{self, JoinHandle};
 
 use anyhow::bail;
-use serde::Serialize;
+use carom_shared::requests::{Answerer, MAX_REQUEST_BYTES, RequestError, push_json};
+use serde_json::json;
 
 use super::progress::Progress;
-use super::request::{MAX_REQUEST_BYTES, RequestError};
 use crate::input::{Line, Lines};
 use crate::output;
 
 /// On each side of each worker, so that one slow batch does not idle the others.
 const MAX_QUEUED_BATCHES: usize = 8;
 
-/// Appends the answer to one request's line, or fails without appending anything.
-pub(super) type Answerer = fn(&[u8], &mut Vec<u8>) -> Result<(), RequestError>;
+/// How a command answers a request, and what it writes for a bad one.
+#[derive(Clone, Copy)]
+pub(super) struct Answering {
+    pub(super) answer: Answerer,
+    pub(super) complain: fn(&RequestError, &mut Vec<u8>),
+}
+
+impl Answering {
+    pub(super) fn json(answer: Answerer) -> Self {
+        Self { answer, complain: |error, text| push_json(text, &json!({ "error": error.to_string() })) }
+    }
+}
 
 #[derive(Default)]
 struct Batch {
@@ -43,10 +53,10 @@ struct Worker {
 }
 
 /// Fails at the end if any line was bad.
-pub(super) fn answer_all(path: &Path, batch_lines: usize, answerer: Answerer) -> anyhow::Result<()> {
+pub(super) fn answer_all(path: &Path, batch_lines: usize, answering: Answering) -> anyhow::Result<()> {
     let lines = Lines::open(path, MAX_REQUEST_BYTES)?;
     let core_count = thread::available_parallelism().map_or(1, usize::from);
-    let (inboxes, mut workers): (Vec<_>, Vec<_>) = (0..core_count).map(|_| Worker::spawn(answerer)).unzip();
+    let (inboxes, mut workers): (Vec<_>, Vec<_>) = (0..core_count).map(|_| Worker::spawn(answering)).unzip();
     // Not scoped: if the output closes, the reader may be waiting for input that never comes.
     let reader = thread::spawn(move || deal(lines, batch_lines, &inboxes));
 
@@ -93,32 +103,27 @@ fn deal(mut lines: Lines, batch_lines: usize, inboxes: &[SyncSender<Batch>]) -> 
 }
 
 impl Worker {
-    fn spawn(answerer: Answerer) -> (SyncSender<Batch>, Self) {
+    fn spawn(answering: Answering) -> (SyncSender<Batch>, Self) {
         let (inbox, batches) = sync_channel::<Batch>(MAX_QUEUED_BATCHES);
         let (outbox, answers) = sync_channel(MAX_QUEUED_BATCHES);
         let thread = thread::spawn(move || {
-            let _output_closed = batches.iter().try_for_each(|batch| outbox.send(batch.answer(answerer)));
+            let _output_closed = batches.iter().try_for_each(|batch| outbox.send(batch.answer(answering)));
         });
         (inbox, Self { answers, thread })
     }
 }
 
 impl Batch {
-    fn answer(self, answerer: Answerer) -> Answers {
+    fn answer(self, answering: Answering) -> Answers {
         let mut answers = Answers { count: self.requests.len() as u64, ..Answers::default() };
         for (number, place) in self.requests {
             let line = place.map(|place| &self.text[place]).ok_or(RequestError::TooLong);
-            if let Err(error) = line.and_then(|line| answerer(line, &mut answers.text)) {
-                push_json(&mut answers.text, &serde_json::json!({ "error": error.to_string() }));
+            if let Err(error) = line.and_then(|line| (answering.answer)(line, &mut answers.text)) {
+                (answering.complain)(&error, &mut answers.text);
                 answers.bad_count += 1;
                 answers.first_error.get_or_insert_with(|| format!("line {number}: {error}"));
             }
         }
         answers
     }
-}
-
-pub(super) fn push_json(text: &mut Vec<u8>, answer: &impl Serialize) {
-    serde_json::to_writer(&mut *text, answer).expect("answers are plain data with text keys");
-    text.push(b'\n');
 }

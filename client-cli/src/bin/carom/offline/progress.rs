@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use carom_shared::requests::MAX_REQUEST_BYTES;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use super::request::MAX_REQUEST_BYTES;
 use crate::input::{Line, Lines, is_stdin};
 
 const LONG_WORK: Duration = Duration::from_secs(1);

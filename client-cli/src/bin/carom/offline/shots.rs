@@ -7,11 +7,14 @@ use carom_shared::record::{Header, Replay};
 use carom_shared::room::{Change, Play};
 
 use crate::input::{Lines, at_line};
+use crate::output::counted;
 use crate::record::next_line;
 
 pub(crate) struct RecordedShots {
     lines: Lines,
     replay: Replay<Match>,
+    count: u64,
+    taken_back: Vec<u64>,
 }
 
 impl RecordedShots {
@@ -19,7 +22,12 @@ impl RecordedShots {
     pub(crate) fn open(header: &str, lines: Lines) -> anyhow::Result<Self> {
         let kind = Header::read(header).map_err(|error| at_line(&lines, error))?.kind;
         ensure!(kind == Match::KIND, "the record is of {kind:?}, which has no shots to show");
-        Ok(Self { lines, replay: Replay::default() })
+        Ok(Self { lines, replay: Replay::default(), count: 0, taken_back: Vec::new() })
+    }
+
+    /// `lines` are the whole record's.
+    pub(crate) fn read(mut lines: Lines) -> anyhow::Result<Self> {
+        Self::open(&next_line(&mut lines)?.context("the record is empty")?, lines)
     }
 
     /// With the match before it.
@@ -28,11 +36,31 @@ impl RecordedShots {
             let event = Replay::read(&line).map_err(|error| at_line(&self.lines, error))?;
             let before = self.replay.state().and_then(|state| state.game()).cloned();
             self.replay.step(&event).map_err(|error| at_line(&self.lines, error))?;
-            if let (Some(before), Change::Game(MatchEvent::Shot(played))) = (before, event.change) {
-                return Ok(Some((before, *played)));
+            match (before, event.change) {
+                (Some(before), Change::Game(MatchEvent::Shot(played))) => {
+                    self.count += 1;
+                    return Ok(Some((before, *played)));
+                }
+                (_, Change::Game(MatchEvent::TakenBack { .. })) => self.taken_back.push(self.count),
+                _ => {}
             }
         }
         Ok(None)
+    }
+
+    /// Reads on to the shot of this number, counted from 1.
+    pub(crate) fn shot(&mut self, number: u64) -> anyhow::Result<(Match, Played)> {
+        loop {
+            let shot = self.next_shot()?.with_context(|| no_such_shot(number, self.count))?;
+            if self.count >= number {
+                return Ok(shot);
+            }
+        }
+    }
+
+    /// The numbers of the shots so far that were taken back, in order.
+    pub(super) fn taken_back(&self) -> &[u64] {
+        &self.taken_back
     }
 
     /// The finished match, once every shot has been read.
@@ -43,4 +71,8 @@ impl RecordedShots {
             .play
             .context("the record holds no match")
     }
+}
+
+pub(super) fn no_such_shot(number: u64, count: u64) -> String {
+    format!("there is no shot {number}: the file has {}", counted(count, "shot"))
 }

@@ -4,10 +4,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, anyhow, ensure};
 use carom_shared::building::{Blueprint, Hold, Piece, Verdict};
+use carom_shared::requests::Object;
 use clap::Args;
 use serde::Serialize;
 
-use crate::input::{Object, read_whole};
+use crate::input::read_whole;
 use crate::output::{self, counted};
 
 const MAX_FILE_BYTES: usize = 32 << 20;

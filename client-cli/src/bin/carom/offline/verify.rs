@@ -8,13 +8,14 @@ use carom_shared::carom::{Match, MatchEvent};
 use carom_shared::game::Game;
 use carom_shared::games::{self, WithGame};
 use carom_shared::record::{Header, Replay};
+use carom_shared::requests::without_line_number;
 use carom_shared::room::{Change, Event, Play, RoomEvent};
 use clap::Args;
 use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::flags::ServerFlags;
-use crate::input::{Lines, at_line, without_line_number};
+use crate::input::{Lines, at_line};
 use crate::output::{self, counted};
 use crate::record::{self, NotReplayed, next_line};
 use crate::scoreboard::{Decided, scoreboard};

@@ -1,44 +1,63 @@
 //! `carom bot`.
 
-use anyhow::ensure;
-use carom_client::{Client, RoomLink, Runner, Server, new_token};
-use carom_shared::carom::{Cloth, Discipline, Rules, Table};
+use std::pin::pin;
+
+use anyhow::{bail, ensure};
+use carom_client::{Robot, RoomLink, Server, TournamentLink};
+use carom_shared::carom::{Cloth, Discipline, Match, Rules, Table};
 use carom_shared::game::Game;
-use carom_shared::protocol::{Entry, Quick};
 use carom_shared::room::{Name, Seating};
 use clap::Args;
 use clap::builder::NonEmptyStringValueParser;
-use serde_json::json;
 use tokio::sync::mpsc;
 
 use super::commentary::Commentary;
+use super::crew::Telling;
 use super::game::{AnyGame, GameName, run_for_kind};
-use super::handicap;
 use super::journal::Journal;
 use super::seat::{self, Narrator, PlayFlags};
+use super::stay::StayFlags;
 use crate::engine::{Engine, Fault, Player, Seated};
 use crate::failure::until_interrupted;
 use crate::flags::{ServerFlags, by_name, cloth, table};
 use crate::keyring::{self, Who};
 
-/// Take one seat in a room that exists, or in a quick match, and play
+/// The flags that say which room is wanted. A bot that is called to its rooms has no use for them.
+const OF_ONE_ROOM: [&str; 8] = ["room", "quick", "seats", "table", "cloth", "side", "target", "matches"];
+
+/// Play as a bot: in a room, a quick match or a tournament, or staying online
 #[derive(Debug, Args)]
-#[command(override_usage = "carom bot [OPTIONS] --room <CODE>\n       carom bot [OPTIONS] --quick")]
+#[command(override_usage = "carom bot [OPTIONS] --room <CODE>
+       carom bot [OPTIONS] --quick
+       carom bot [OPTIONS] --tournament <ID>
+       carom bot [OPTIONS] --stay")]
 #[command(
     after_help = "With a key in CAROM_KEY it sits as that member, and plays to their handicap unless you give --target.
 
 Examples:
   carom bot --room 7GQ2M4XD --level hard --target 100
-  carom bot --room http://club:8080/r/7GQ2M4XD --engine 'python3 examples/bots/engine.py'
-  carom bot --quick --seats 2v2 --game three-cushion --table match --target 5"
+  carom bot --room http://club:8080/r/7GQ2M4XD --engine ./my-engine
+  carom bot --quick --seats 2v2 --game three-cushion --table match --target 5
+  carom bot --tournament 7GQ2M4XD --level hard
+  carom bot --stay --ladder --engine ./my-engine"
 )]
 pub(crate) struct Bot {
     /// The room's code or link
-    #[arg(long, value_name = "CODE", required_unless_present = "quick")]
+    #[arg(long, value_name = "CODE", required_unless_present_any = ["quick", "tournament", "stay"])]
     room: Option<RoomLink>,
     /// Search for other bots that want the same game, table, cloth, target and seats
     #[arg(long, conflicts_with_all = ["room", "side"])]
     quick: bool,
+    /// Enter this tournament if need be, and play until it is over. Give its id or link
+    #[arg(long, value_name = "ID", conflicts_with_all = ["stay", "game"], conflicts_with_all = OF_ONE_ROOM)]
+    tournament: Option<TournamentLink>,
+    /// The member with whom to enter a tournament of pairs
+    #[arg(long, value_name = "NAME", value_parser = Name::typed)]
+    #[arg(requires = "tournament", conflicts_with_all = ["room", "quick", "stay"])]
+    partner: Option<Name>,
+    /// Stay online as a bot account, and accept challenges, in the game of --game or in both
+    #[arg(long, conflicts_with_all = OF_ONE_ROOM)]
+    stay: bool,
     /// How many play the quick match [default: 2]
     #[arg(long, conflicts_with = "room", value_parser = by_name::<Seating>(&["2", "2v2"]))]
     seats: Option<Seating>,
@@ -69,118 +88,123 @@ pub(crate) struct Bot {
     #[command(flatten)]
     play: PlayFlags,
     #[command(flatten)]
+    staying: StayFlags,
+    #[command(flatten)]
     server: ServerFlags,
 }
 
 impl Bot {
     pub(crate) async fn run(self) -> anyhow::Result<()> {
-        let mut rules = Rules::of(match &self.game {
+        let game = match &self.game {
             Some(GameName::Other(kind)) => {
                 let are_unset = self.target.is_none() && self.engine.is_none() && self.table.is_none();
                 ensure!(are_unset, "{kind} takes no --table, --target or --engine");
                 ensure!(self.cloth.is_none(), "{kind} takes no --cloth");
+                ensure!(!self.stay, "a bot can stay online only for billiards");
                 return run_for_kind(kind, &self).await;
             }
-            Some(GameName::Carom(game)) => *game,
-            None => Discipline::default(),
-        });
-        (rules.table, rules.cloth) = (self.table.unwrap_or_default(), self.cloth.unwrap_or_default());
-        let player = |seed, alarm| {
-            let engine = self.engine.as_deref().map(Engine::start_and_watch).transpose()?;
-            Ok(Seated {
-                player: engine.map_or_else(|| Player::Ai(self.play.ai(seed)), Player::Engine),
-                alarm,
-            })
+            Some(GameName::Carom(game)) => Some(*game),
+            None => None,
         };
-        self.play_all::<_, _, Commentary>(Some(rules), player).await
+        let server = self.server()?;
+        if self.stay {
+            return self.staying.run(self.robot(&server), game, &self.play, self.engine.as_deref()).await;
+        }
+        self.play_billiards(&server, game.unwrap_or_default()).await
     }
 
-    /// `wish` is for a quick match. A stranger need not stay for a rematch, so each is searched for afresh.
-    async fn play_all<G: Game, B: carom_client::Bot<G>, N: Narrator<G>>(
-        &self,
-        wish: Option<G::Rules>,
-        player: impl Fn(u64, mpsc::Sender<Fault>) -> Result<B, Fault>,
-    ) -> anyhow::Result<()> {
-        let linked = self.room.as_ref().and_then(|room| room.server.as_ref());
-        let server = self.server.member_of(Who::Program, linked);
-        if keyring::is_kept_back(Who::Program, &server) {
-            tracing::warn!(
-                "CAROM_KEY is not sent to a link's server, so the bot sits as a guest; to use it, add --server {server}"
-            );
-        }
-        let (first_seed, (alarm, mut alarms)) = (self.play.seed()?, mpsc::channel(1));
-        let (stays, matches) = if self.quick { (self.matches, 1) } else { (1, self.matches) };
-        for seed in (0..stays).map(|stay| first_seed.wrapping_add(stay.into())) {
-            let player = player(seed, alarm.clone())?;
-            let client = until_interrupted(self.enter(&server, wish.as_ref(), seed)).await?;
-            let mut seat = self.play.seat(client, player);
-            let played = tokio::select! {
-                played = until_interrupted(self.play_matches::<G, B, N>(&server, &mut seat, matches)) => played,
-                Some(fault) = alarms.recv() => Err(fault.into()),
+    async fn play_billiards(&self, server: &Server, game: Discipline) -> anyhow::Result<()> {
+        let mut wish = Rules::of(game);
+        (wish.table, wish.cloth) = (self.table.unwrap_or_default(), self.cloth.unwrap_or_default());
+        let (first_seed, (alarm, alarms)) = (self.play.seed()?, mpsc::channel(1));
+        let new_bot = |earlier| {
+            let seed = first_seed.wrapping_add(earlier);
+            let (player, means) = match &self.engine {
+                Some(command) => (Player::Engine(Engine::start_and_watch(command)?), "its engine".to_owned()),
+                None => (Player::Ai(self.play.ai(seed)), format!("seed {seed}")),
             };
-            let mismatches = seat.client().mismatches();
-            seat::leave(seat).await;
-            seat::ensure_agreement(mismatches).and(played)?;
-        }
-        Ok(())
+            Ok((Seated { player, alarm: Some(alarm.clone()) }, means))
+        };
+        let robot = self.robot(server);
+        let crew = Telling::<_, Commentary>::new::<Match>(server, self.play.json, &new_bot);
+        let playing = async {
+            let Some(link) = &self.tournament else { return self.visit(&robot, Some(&wish), &crew).await };
+            robot.play_tournament(link.id, self.partner.as_ref().map(Name::as_str), &crew).await
+        };
+        crew.judge(until_stopped(&robot, alarms, playing).await)
     }
 
-    async fn enter<G: Game>(
+    /// `wish` is for a quick match.
+    async fn visit<G: Game, B: carom_client::Bot<G>, N: Narrator<G>>(
         &self,
-        server: &Server,
+        robot: &Robot,
         wish: Option<&G::Rules>,
-        seed: u64,
-    ) -> anyhow::Result<Client<G>> {
+        crew: &Telling<'_, B, N>,
+    ) -> anyhow::Result<()> {
+        match &self.room {
+            Some(room) => robot.play_room::<G, _>(room.code, self.matches, crew).await,
+            None => robot.play_quick::<G, _>(self.seats.unwrap_or_default(), wish, self.matches, crew).await,
+        }
+    }
+
+    fn server(&self) -> anyhow::Result<Server> {
+        let of_room = self.room.as_ref().and_then(|room| room.server.as_ref());
+        let linked = of_room.or(self.tournament.as_ref().and_then(|link| link.server.as_ref()));
+        let server = self.server.member_of(Who::Program, linked);
+        match (keyring::is_kept_back(Who::Program, &server), self.tournament.is_some()) {
+            (true, true) => {
+                bail!("CAROM_KEY is not sent to a link's server; to use it, add --server {server}")
+            }
+            (true, false) => tracing::warn!(
+                "CAROM_KEY is not sent to a link's server, so the bot sits as a guest; to use it, add --server {server}"
+            ),
+            _ if server.has_key() => {}
+            (false, true) => bail!("--tournament needs a member's or a bot account's key in CAROM_KEY"),
+            (false, false) => ensure!(
+                !self.stay,
+                "--stay needs a bot account's key in CAROM_KEY; `carom account add-bot NAME` makes one"
+            ),
+        }
+        Ok(server)
+    }
+
+    fn robot(&self, server: &Server) -> Robot {
         let mut guest = seat::guest(self.name.clone(), self.target);
         guest.side = self.side;
-        // The handicap depends on the room's rules, so it is set from the seat.
-        guest.ready = !self.takes_handicap(server);
-        let (entry, doing) = match &self.room {
-            Some(RoomLink { code, .. }) => (
-                Entry::Join { room: *code, token: new_token(), player: guest },
-                format!("ready in room {code}"),
-            ),
-            None => {
-                let mut quick = Quick::new(new_token(), self.seats.unwrap_or_default(), guest);
-                quick.rules = wish.map(|rules| json!(rules));
-                (Entry::Quick(quick), "searching for other bots".to_owned())
-            }
-        };
-        let client = Client::enter(server, entry).await?;
-        let means = self.engine.as_ref().map_or(format!("seed {seed}"), |_| "its engine".to_owned());
-        tracing::info!("{} is {doing}, with {means}", client.player().map_or(&self.name, |me| &me.name));
-        Ok(client)
-    }
-
-    /// In a quick match the server gives it.
-    fn takes_handicap(&self, server: &Server) -> bool {
-        server.has_key() && self.target.is_none() && !self.quick
-    }
-
-    async fn play_matches<G: Game, B: carom_client::Bot<G>, N: Narrator<G>>(
-        &self,
-        server: &Server,
-        seat: &mut Runner<G, B>,
-        count: u32,
-    ) -> anyhow::Result<()> {
-        for _ in 0..count {
-            if self.takes_handicap(server) {
-                handicap::take(server, seat.client_mut()).await?;
-            }
-            let (mut commentary, earlier_mismatches) = (N::new(self.play.json), seat.client().mismatches());
-            seat::play_match(seat, |client, update| commentary.update(client.state(), update)).await?;
-            seat::log_replay_link(seat.client());
-            let mismatches = commentary.catch_up(server, seat.client().state()).await?;
-            commentary
-                .end(seat.client().state(), mismatches + seat.client().mismatches() - earlier_mismatches)?;
-            seat::ensure_agreement(mismatches)?;
-        }
-        Ok(())
+        Robot::new(server, guest).with_pace(self.play.pace())
     }
 }
 
 impl AnyGame for Bot {
     async fn run_for<G: Game>(&self) -> anyhow::Result<()> {
-        self.play_all::<G, _, Journal>(None, |seed, _| Ok(self.play.ai(seed))).await
+        let (server, first_seed) = (self.server()?, self.play.seed()?);
+        let new_bot = |earlier| {
+            let seed = first_seed.wrapping_add(earlier);
+            Ok((self.play.ai(seed), format!("seed {seed}")))
+        };
+        let robot = self.robot(&server);
+        let crew = Telling::<_, Journal>::new::<G>(&server, self.play.json, &new_bot);
+        let no_alarms = mpsc::channel(1).1;
+        crew.judge(until_stopped(&robot, no_alarms, self.visit::<G, _, _>(&robot, None, &crew)).await)
     }
+}
+
+/// After Ctrl-C, or an engine that cannot be started, the robot still has a seat to give up.
+async fn until_stopped(
+    robot: &Robot,
+    mut alarms: mpsc::Receiver<Fault>,
+    playing: impl Future<Output = anyhow::Result<()>>,
+) -> anyhow::Result<()> {
+    let mut playing = pin!(playing);
+    let alarm = async {
+        let Some(fault) = alarms.recv().await else { return std::future::pending().await };
+        Err(fault.into())
+    };
+    let stopped: anyhow::Result<()> = tokio::select! {
+        biased;
+        stopped = until_interrupted(alarm) => stopped,
+        played = &mut playing => return played,
+    };
+    robot.stopper().stop();
+    stopped.and(playing.await)
 }

@@ -4,11 +4,12 @@ mod bot;
 mod bots;
 mod commentary;
 mod create;
+mod crew;
 mod game;
-mod handicap;
 mod journal;
 mod load;
 mod seat;
+mod stay;
 mod targets;
 
 use anyhow::Context;

@@ -1,20 +1,21 @@
 //! What `bot` and `bots` do alike for a seat.
 
+use std::fmt::Display;
 use std::time::Duration;
 
 use anyhow::{Context, ensure};
+use carom_client::tools::replay_link;
 use carom_client::{Ai, Bot, Client, Runner, Server, Update, printable};
 use carom_shared::carom::Setup;
 use carom_shared::game::{Check, Game};
 use carom_shared::protocol::Guest;
-use carom_shared::room::{Level, Name, Play, RoomState};
+use carom_shared::room::{Level, Name, Play, RoomCode, RoomState};
 use clap::Args;
 use serde_json::json;
 use tokio::time::timeout;
 
 use crate::flags::{level, seed_or_random};
 use crate::output::counted;
-use crate::record::replay_link;
 
 /// A seat that cannot be given up in this time is left to its grace period.
 const LEAVING_LIMIT: Duration = Duration::from_secs(2);
@@ -62,7 +63,11 @@ impl PlayFlags {
     }
 
     pub(super) fn seat<G: Game, B: Bot<G>>(&self, client: Client<G>, player: B) -> Runner<G, B> {
-        Runner::new(client, player).with_pace(Duration::from_millis(self.pace_ms.into()))
+        Runner::new(client, player).with_pace(self.pace())
+    }
+
+    pub(super) fn pace(&self) -> Duration {
+        Duration::from_millis(self.pace_ms.into())
     }
 }
 
@@ -82,30 +87,29 @@ pub(super) async fn play_match<G: Game, B: Bot<G>>(
     let mut room = seat.client().state().charter.code;
     while let Some(update) = seat.next().await.with_context(|| format!("{name} had to stop"))? {
         let earlier_room = std::mem::replace(&mut room, seat.client().state().charter.code);
-        match &update {
-            Update::Event { event, check: Check::Differs(mismatch), .. } => {
-                tracing::warn!(
-                    "{name}: mismatch in event {}: {}",
-                    event.seq,
-                    printable(&mismatch.to_string())
-                )
-            }
-            Update::Event { event, check: Check::OtherPhysics(version), .. } => {
-                tracing::warn!("{name}: event {} has physics {version} and cannot be replayed", event.seq)
-            }
-            Update::Refused { refusal, .. } => tracing::warn!("{name}: {}", printable(&refusal.message)),
-            Update::Resumed { .. } if room != earlier_room => {
-                tracing::info!("{name} has moved to room {room}")
-            }
-            Update::Resumed { skipped: 0, .. } => tracing::info!("{name} is back"),
-            Update::Resumed { skipped, .. } => {
-                tracing::warn!("{name} is back, and has skipped {}", counted(*skipped, "event"))
-            }
-            _ => {}
-        }
+        log_trouble(&name, &update, Some(room).filter(|room| *room != earlier_room));
         watch(seat.client(), &update)?;
     }
     Ok(())
+}
+
+/// `new_room` is where quick match has just moved the seat.
+pub(super) fn log_trouble<G: Game>(name: impl Display, update: &Update<G>, new_room: Option<RoomCode>) {
+    match (update, new_room) {
+        (Update::Event { event, check: Check::Differs(mismatch), .. }, _) => {
+            tracing::warn!("{name}: mismatch in event {}: {}", event.seq, printable(&mismatch.to_string()))
+        }
+        (Update::Event { event, check: Check::OtherPhysics(version), .. }, _) => {
+            tracing::warn!("{name}: event {} has physics {version} and cannot be replayed", event.seq)
+        }
+        (Update::Refused { refusal, .. }, _) => tracing::warn!("{name}: {}", printable(&refusal.message)),
+        (Update::Resumed { .. }, Some(room)) => tracing::info!("{name} has moved to room {room}"),
+        (Update::Resumed { skipped: 0, .. }, _) => tracing::info!("{name} is back"),
+        (Update::Resumed { skipped, .. }, _) => {
+            tracing::warn!("{name} is back, and has skipped {}", counted(*skipped, "event"))
+        }
+        _ => {}
+    }
 }
 
 pub(super) fn log_replay_link<G: Game>(client: &Client<G>) {

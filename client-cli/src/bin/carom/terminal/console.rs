@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use anyhow::{Context, ensure};
+use carom_shared::steers_display;
 use ratatui::backend::CrosstermBackend;
 use ratatui::buffer::Buffer;
 use ratatui::crossterm::event::{
@@ -183,10 +184,9 @@ fn restore() {
 
 /// Every cell passes here, so no screen can forget a rule.
 fn make_safe(buffer: &mut Buffer, has_colour: bool) {
-    let steers = |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     for cell in &mut buffer.content {
-        if cell.symbol().contains(steers) {
-            let rest = cell.symbol().replace(steers, "");
+        if cell.symbol().contains(steers_display) {
+            let rest = cell.symbol().replace(steers_display, "");
             cell.set_symbol(if rest.is_empty() { " " } else { &rest });
         }
         // A guest can type a star that looks much the same, but cannot reverse it.

@@ -20,7 +20,7 @@ const KEYS: [[&str; 3]; 16] = [
         "Other opening spot; respot frozen balls; diamond numbers",
         "초구 자리 바꾸기, 붙은 공 재배치, 포인트 숫자",
     ],
-    ["Space   H", "Shoot; hint, alone or against the AI", "치기, 힌트 (혼자이거나 AI와 칠 때)"],
+    ["Space   H", "Shoot; load a hint's route, and again for the next", "치기, 힌트 (다시 누르면 다음 경로)"],
     ["P   V", "Preview; cue view, close to the first ball", "예상 경로, 큐 시점 (첫 목적구 확대)"],
     ["F   Esc", "Faster; skip to the end of the shot", "빠르게, 건너뛰기"],
     ["Tab", "Step through the contact list; Shift goes back", "접촉 순서 따라가기 (Shift는 거꾸로)"],
@@ -31,7 +31,7 @@ const KEYS: [[&str; 3]; 16] = [
     ],
     ["O   G", "Pass; resign", "차례 넘기기, 기권"],
     ["T   L", "Chat; 한국어", "채팅, English"],
-    ["Q", "Leave", "나가기"],
+    ["Q   J", "Leave; go to the match that a tournament calls you to", "나가기, 대회가 부른 경기로 가기"],
     ["Ctrl+C", "Quit, and keep your seat", "자리를 남겨 두고 끝내기"],
 ];
 
@@ -50,8 +50,8 @@ const RULES: [[&str; 2]; 5] = [
         "득점하면 계속 칩니다. 초구 득점: → → → . . W W W W W Space",
     ],
     [
-        "In a replay, Space plays a shot and A plays all; ← → Home End choose one.",
-        "다시 보기: Space는 한 샷, A는 이어 보기, ← → Home End는 샷 고르기입니다.",
+        "Replay: Space plays a shot and A all; ← → Home End choose one; T tries it.",
+        "다시 보기: Space 한 샷, A 이어 보기, ← → Home End 샷 고르기, T 직접 쳐 보기",
     ],
 ];
 

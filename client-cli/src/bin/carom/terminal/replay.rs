@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use anyhow::Context;
 use carom_shared::carom::physics::Model;
 use carom_shared::carom::{Match, Played};
 use carom_shared::room::Play;
@@ -13,6 +12,7 @@ use ratatui::text::Line;
 
 use super::LanguageFlag;
 use super::console::Console;
+use super::practice::{Session, Start};
 use super::table::{self, Surround, View};
 use super::words::{t, tr};
 use crate::flags::ServerFlags;
@@ -52,9 +52,8 @@ struct Film {
 }
 
 impl Film {
-    fn read(mut lines: Lines) -> anyhow::Result<Self> {
-        let header = record::next_line(&mut lines)?.context("the record is empty")?;
-        let mut record = RecordedShots::open(&header, lines)?;
+    fn read(lines: Lines) -> anyhow::Result<Self> {
+        let mut record = RecordedShots::read(lines)?;
         let shots = std::iter::from_fn(|| record.next_shot().transpose()).collect::<Result<_, _>>()?;
         Ok(Self { shots, end: record.finish()? })
     }
@@ -80,6 +79,16 @@ impl Film {
                 Some(KeyCode::Char('q')) => return Ok(()),
                 Some(KeyCode::Left) => Some(next.saturating_sub(1)),
                 Some(KeyCode::Right) => Some(count.min(next + usize::from(!view.is_rolling()))),
+                Some(KeyCode::Char('t')) => {
+                    // The shot that the corner names.
+                    let index = (next - usize::from(view.is_rolling())).min(count.saturating_sub(1));
+                    if let Some((before, played)) = self.shots.get(index) {
+                        Session::new(Start::recorded(index as u64 + 1, before, played)?)?
+                            .run(console)
+                            .await?;
+                    }
+                    Some(index)
+                }
                 Some(KeyCode::Home) => Some(0),
                 Some(KeyCode::End) => Some(count),
                 _ => None,
@@ -124,8 +133,8 @@ impl Film {
                 t("A Pause  ←→ Previous, next  Q Quit", "A 멈춤  ←→ 이전, 다음  Q 끝내기")
             } else {
                 t(
-                    "Space Play  A Play all  ←→ Previous, next  Home End  Q Quit  ? Help",
-                    "Space 재생  A 이어 보기  ←→ 이전, 다음  Home End  Q 끝내기  ? 도움말",
+                    "Space Play  A Play all  ←→ Previous, next  T Try it  Q Quit  ? Help",
+                    "Space 재생  A 이어 보기  ←→ 이전, 다음  T 쳐 보기  Q 끝내기  ? 도움말",
                 )
             },
             notes: note.map(Line::from).into_iter().collect(),

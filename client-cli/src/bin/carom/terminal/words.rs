@@ -103,14 +103,6 @@ pub(super) fn news(lineup: &Lineup<Match>, event: &MatchEvent) -> Option<String>
     })
 }
 
-pub(super) fn hint(is_found: bool) -> String {
-    if is_found {
-        tr!("Hint: the cue is set for a shot that scores.", "힌트: 득점하는 샷으로 큐를 맞췄습니다.")
-    } else {
-        tr!("Hint: no scoring shot was found.", "힌트: 득점하는 샷을 찾지 못했습니다.")
-    }
-}
-
 pub(super) fn seat_name(lineup: &Lineup<Match>, seat: Seat) -> String {
     let names = names(lineup.entrants.iter().map(|entrant| (&entrant.name, entrant.kind, entrant.member)));
     names.into_iter().nth(seat.into()).unwrap_or_default()
@@ -219,7 +211,7 @@ pub(super) fn switch(is_on: bool) -> &'static str {
     if is_on { t("On", "켬") } else { t("Off", "끔") }
 }
 
-/// The options that change what scores, or how the balls run.
+/// The options that change what scores, how the balls run, or what help there is.
 pub(super) fn options(rules: &Rules, seating: Seating) -> Vec<String> {
     if let federation @ Some(Preset::Federation) = Preset::of(rules, seating) {
         return vec![preset(federation).to_owned()];
@@ -229,6 +221,7 @@ pub(super) fn options(rules: &Rules, seating: Seating) -> Vec<String> {
         (cushions > 0).then(|| tr!("Required cushions {cushions}", "필수 쿠션 {cushions}")),
         (garak > 0).then(|| tr!("Garak {garak}", "가락 {garak}")),
         (rules.cloth != Cloth::Hall).then(|| cloth(rules.cloth).to_owned()),
+        rules.hints.then(|| tr!("Hints allowed", "힌트 허용")),
     ];
     options.into_iter().flatten().collect()
 }

@@ -20,5 +20,5 @@ mod trace;
 mod vector;
 
 pub(super) use laws::{BallFriction, ClothLaw, CushionLaw, EquatorCushion, Laws, NoseCushion};
-pub(super) use paths::Paths;
+pub(super) use paths::{Paths, log_contacts};
 pub(super) use trace::trace;

@@ -1,5 +1,6 @@
 //! Playing a shot in full, and finding a ball at any moment of it.
 
+use std::mem::take;
 use std::ops::ControlFlow;
 
 use super::events::{Engine, Hit, Observer};
@@ -22,7 +23,7 @@ impl Paths {
     pub(crate) fn record(layout: &Layout, cue_ball: Ball, shot: Shot, laws: &'static Laws) -> (Log, Self) {
         // Room for nearly every shot, so that the loop seldom allocates.
         let (contacts, legs) = (Vec::with_capacity(24), Vec::with_capacity(64));
-        let mut recorder = Recorder { frame: Frame::of(layout.table()), contacts, legs };
+        let mut recorder = Recorder { frame: Frame::of(layout.table()), contacts, legs, keeps_legs: true };
         let mut engine = Engine::new(layout, laws);
         let _never_broken = engine.play(cue_ball, shot, &mut recorder);
         let log = Log {
@@ -97,15 +98,35 @@ impl Paths {
     }
 }
 
+/// Plays a shot for its contacts alone, which replace those in `contacts`, and gives the resting layout.
+pub(crate) fn log_contacts(
+    layout: &Layout,
+    cue_ball: Ball,
+    shot: Shot,
+    laws: &'static Laws,
+    contacts: &mut Vec<Contact>,
+) -> Layout {
+    contacts.clear();
+    let frame = Frame::of(layout.table());
+    let mut recorder = Recorder { frame, contacts: take(contacts), legs: Vec::new(), keeps_legs: false };
+    let mut engine = Engine::new(layout, laws);
+    let _never_broken = engine.play(cue_ball, shot, &mut recorder);
+    *contacts = recorder.contacts;
+    engine.rest(layout)
+}
+
 struct Recorder {
     frame: Frame,
     contacts: Vec<Contact>,
     legs: Vec<(Ball, Leg)>,
+    keeps_legs: bool,
 }
 
 impl Observer for Recorder {
     fn leg(&mut self, ball: Ball, leg: &Leg) {
-        self.legs.push((ball, *leg));
+        if self.keeps_legs {
+            self.legs.push((ball, *leg));
+        }
     }
 
     fn hit(&mut self, hit: Hit<'_>) -> ControlFlow<()> {

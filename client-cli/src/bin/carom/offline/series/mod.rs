@@ -1,7 +1,6 @@
 //! `carom series`.
 
-mod bout;
-mod tally;
+mod table;
 
 use std::num::NonZeroUsize;
 use std::panic::resume_unwind;
@@ -10,22 +9,21 @@ use std::sync::{Arc, Mutex};
 use std::{fs, thread};
 
 use anyhow::{Context, ensure};
-use carom_shared::Dice;
-use carom_shared::carom::Rules;
+use carom_client::Ai;
+use carom_client::tools::{Bout, Contender, Fixture, Tally, deal};
 use carom_shared::room::Seating;
 use clap::Args;
 use indicatif::ProgressBar;
-use serde_json::json;
 use tokio::task::spawn_blocking;
 
 use super::progress::style;
+use crate::engine::{Engine, Player};
 use crate::failure::{Interrupted, until_interrupted};
 use crate::flags::seed_or_random;
 use crate::names::told_apart;
 use crate::output;
 use crate::rule_flags::RuleFlags;
-use bout::{Bout, Contender, Fixture};
-use tally::Tally;
+use table::table;
 
 const PROGRESS: &str = "{wide_bar} {pos} of {len} matches, {msg}, {eta} left";
 
@@ -33,7 +31,7 @@ const PROGRESS: &str = "{wide_bar} {pos} of {len} matches, {msg}, {eta} left";
 #[derive(Debug, Args)]
 #[command(after_help = r#"Examples:
   carom series hard normal --matches 200
-  carom series "python3 examples/bots/engine.py" hard --seed 1 --records matches"#)]
+  carom series "./my-engine" hard --seed 1 --records matches"#)]
 #[command(mut_arg("cue_error", |flag| flag.hide(true).conflicts_with("no_cue_error")))]
 pub(crate) struct Series {
     /// easy, normal, hard, max, or an engine's command
@@ -69,8 +67,7 @@ impl Series {
     pub(crate) async fn run(self) -> anyhow::Result<()> {
         let mut rules = self.rules.rules(Seating::Two)?;
         rules.cue_error = !self.no_cue_error;
-        let target = self.target.unwrap_or(10 * rules.game.points_per_score());
-        rules.game.check_target(target)?;
+        let fixture = Fixture::new([self.first.clone(), self.second.clone()], rules, self.target)?;
         if let Some(folder) = &self.records {
             let entries = fs::create_dir_all(folder).and_then(|()| fs::read_dir(folder));
             let mut entries =
@@ -83,7 +80,7 @@ impl Series {
         }
         let seed = seed_or_random(self.seed)?;
         let bar = ProgressBar::new(self.matches.into()).with_style(style(PROGRESS)).with_message("0 : 0");
-        let run = Arc::new(Run { series: self, rules, target, seed, tally: Mutex::default(), bar });
+        let run = Arc::new(Run { series: self, fixture, seed, tally: Mutex::default(), bar });
         let playing = run.clone();
         let played = until_interrupted(async { spawn_blocking(move || playing.play_all()).await? }).await;
         run.bar.finish_and_clear();
@@ -97,8 +94,7 @@ impl Series {
 /// A series that is being played.
 struct Run {
     series: Series,
-    rules: Rules,
-    target: u32,
+    fixture: Fixture,
     seed: u64,
     /// Locked while a record is written too, so that the records are those of the matches counted.
     tally: Mutex<Tally>,
@@ -107,14 +103,12 @@ struct Run {
 
 impl Run {
     fn report(&self, is_interrupted: bool) -> anyhow::Result<()> {
-        let Self { series, rules, target, seed, .. } = self;
+        let Self { series, fixture: Fixture { rules, target, .. }, seed, .. } = self;
         let mut tally = self.tally.lock().expect("no thread has panicked");
         tally.is_closed = true;
         let (names, count) = ([&series.first, &series.second].map(Contender::to_string), tally.match_count);
         if series.json {
-            let players = tally.summaries(names);
-            let mut report = json!({ "matches": count, "seed": seed, "target": target, "rules": rules, "players": players });
-            report["draws"] = tally.draw_count.into();
+            let mut report = tally.report(&self.fixture, *seed);
             if is_interrupted {
                 report["interrupted"] = true.into();
             }
@@ -122,7 +116,7 @@ impl Run {
         }
         let matches = output::counted(series.matches.into(), "match");
         let matches = if is_interrupted { format!("Stopped after {count} of {matches}") } else { matches };
-        let table = tally::table(&tally.summaries(told_apart(names)));
+        let table = table(&tally.summaries(told_apart(names)));
         let draws = match tally.draw_count {
             0 => String::new(),
             count => format!("\nThe win rates leave out {}.", output::counted(count, "draw")),
@@ -131,17 +125,20 @@ impl Run {
     }
 
     fn play_all(&self) -> anyhow::Result<()> {
-        let Self { series, bar, .. } = self;
-        let fixture =
-            Fixture { contenders: [&series.first, &series.second], rules: self.rules, target: self.target };
-        // Seeds are dealt with the numbers, so it does not matter which thread plays which match.
-        let mut seeds = Dice::new(self.seed);
-        let queue = Mutex::new((0..series.matches).map(|number| (number, seeds.bits())));
+        let Self { series, fixture, bar, .. } = self;
+        let queue = Mutex::new(deal(self.seed, series.matches));
+        // Each match has a process of its own, so that none depends on those played before it.
+        let enter = |side: usize, seed| match &fixture.contenders[side] {
+            Contender::Level(level) => Player::Ai(Ai::new(*level, seed)),
+            Contender::Engine(command) => Player::Engine(Engine::start(command)),
+        };
         let next = || queue.lock().expect("no thread has panicked").next();
         bar.tick();
         let work = || {
             while let Some((number, seed)) = next() {
-                let bout = fixture.play(number, seed);
+                let bout = fixture.play(number, seed, enter, |player, game, seat| {
+                    anyhow::Ok(player.play(game, seat).context("a player chose nothing")??)
+                });
                 let mut tally = self.tally.lock().expect("no thread has panicked");
                 if tally.is_closed {
                     break;
@@ -149,7 +146,7 @@ impl Run {
                 let kept = bout.and_then(|bout| self.keep(number, &bout).map(|()| bout));
                 let bout = kept.inspect_err(|_| tally.is_closed = true)?;
                 for (side, fault) in tally.add(&bout) {
-                    let name = fixture.contenders[*side];
+                    let name = &fixture.contenders[*side];
                     bar.suspend(|| tracing::warn!("{name} passes in match {}: {fault}", number + 1));
                 }
                 bar.set_message(tally.standing());
@@ -170,6 +167,6 @@ impl Run {
         let Some(folder) = &self.series.records else { return Ok(()) };
         let digits = self.series.matches.to_string().len();
         let path = folder.join(format!("{:0digits$}.jsonl", number + 1));
-        fs::write(&path, bout.record()?).with_context(|| format!("cannot save {}", path.display()))
+        fs::write(&path, bout.record()).with_context(|| format!("cannot save {}", path.display()))
     }
 }

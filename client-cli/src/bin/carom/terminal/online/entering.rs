@@ -31,7 +31,18 @@ pub(super) async fn join(
 /// Stays in the room until the player leaves it.
 pub(super) async fn visit(console: &mut Console, server: &Server, entry: Entry) -> anyhow::Result<()> {
     let Some(room) = open(console, server, entry).await? else { return Ok(()) };
-    room.run(console).await
+    stay(console, server, room).await
+}
+
+/// Goes on to each room that a tournament calls the player to, until they leave one.
+pub(super) async fn stay(console: &mut Console, server: &Server, mut room: Room) -> anyhow::Result<()> {
+    while let Some(called) = room.run(console).await? {
+        // A member sits under their own name, whatever is asked for.
+        let entry = Entry::Join { room: called, token: new_token(), player: Guest::new("Member".parse()?) };
+        let Some(next) = open(console, server, entry).await? else { break };
+        room = next;
+    }
+    Ok(())
 }
 
 /// Searches for a 2v2 with whoever else has this link.
@@ -47,7 +58,7 @@ pub(super) async fn join_friend(
     (quick.rules, quick.pair) = (Some(json!(link.rules)), Some(link.secret));
     let Some(mut room) = open(console, server, Entry::Quick(quick)).await? else { return Ok(()) };
     room.offer_pair(link.secret);
-    room.run(console).await
+    stay(console, server, room).await
 }
 
 /// None if the player gave up waiting.
@@ -69,7 +80,7 @@ pub(super) async fn resume(
 ) -> anyhow::Result<bool> {
     for seat in KeptSeat::unattended(server, room) {
         match enter(console, server, seat.entry()).await? {
-            Some(Ok(client)) => Room::new(client, server, Some(Ok(seat))).run(console).await?,
+            Some(Ok(client)) => stay(console, server, Room::new(client, server, Some(Ok(seat)))).await?,
             Some(Err(error)) if ends_the_seat(&error) => {
                 seat.forget();
                 continue;

@@ -61,7 +61,7 @@ impl Members {
         let mut conditions = Rules::of(state.rules.game);
         (conditions.cloth, conditions.no_aim_line) = (state.rules.cloth, state.rules.no_aim_line);
         let basis = Some((seated(state), conditions, finished))
-            .filter(|(members, ..)| !members.is_empty() && !state.rated && state.phase != Phase::Playing);
+            .filter(|(members, ..)| !members.is_empty() && has_open_targets(state));
         if basis != self.basis {
             self.handicaps.clear();
             self.basis = basis.clone();
@@ -105,8 +105,10 @@ impl Members {
                 self.presence = Some(presence.following(self.presence.as_ref()));
             }
             Answer::Done(done) => {
-                // So that it shows at once.
-                self.poll(Duration::ZERO);
+                // So that it shows at once. A guest, who may challenge a bot, has nothing to ask for.
+                if self.polling.is_some() || self.presence.is_some() {
+                    self.poll(Duration::ZERO);
+                }
                 return done;
             }
             Answer::Handicaps(..) | Answer::Changes(..) => {}
@@ -219,6 +221,10 @@ pub(super) fn given_handicaps(state: &RoomState<Match>) -> Option<String> {
 
 fn seated(state: &RoomState<Match>) -> Vec<MemberId> {
     state.players.iter().filter_map(|player| player.member).collect()
+}
+
+fn has_open_targets(state: &RoomState<Match>) -> bool {
+    !state.rated && !state.charter.policy().is_booked && state.phase != Phase::Playing
 }
 
 fn takes_challenges(state: &RoomState<Match>) -> bool {

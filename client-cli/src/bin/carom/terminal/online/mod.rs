@@ -1,5 +1,6 @@
 //! `carom play` and `carom watch`.
 
+mod calls;
 mod entering;
 mod listing;
 mod lobby;
@@ -7,6 +8,7 @@ mod members;
 mod options;
 mod presence;
 mod refusals;
+mod residents;
 mod room;
 mod search;
 mod seats;

@@ -30,6 +30,7 @@ pub(super) enum Rule {
     TakeBack,
     CueError,
     NoAimLine,
+    Hints,
 }
 
 /// In the menu's order, each with the name by which the rules say that it is unavailable.
@@ -56,6 +57,7 @@ const RULES: &[(Rule, &str)] = &[
     (Rule::TakeBack, "take_back"),
     (Rule::CueError, "cue_error"),
     (Rule::NoAimLine, "no_aim_line"),
+    (Rule::Hints, "hints"),
 ];
 
 impl Rule {
@@ -122,6 +124,7 @@ impl Rule {
             Self::TakeBack => (t("Take-back", "무르기"), switch(rules.take_back).into()),
             Self::CueError => (t("Cue error", "큐 오차"), switch(rules.cue_error).into()),
             Self::NoAimLine => (t("No aim line", "예상 경로 없음"), switch(rules.no_aim_line).into()),
+            Self::Hints => (t("Hints for everyone", "모두에게 힌트 허용"), switch(rules.hints).into()),
         }
     }
 
@@ -161,6 +164,7 @@ impl Rule {
             Self::FoulPenalty => rules.foul_penalty ^= true,
             Self::CueError => rules.cue_error ^= true,
             Self::NoAimLine => rules.no_aim_line ^= true,
+            Self::Hints => rules.hints ^= true,
         }
         let rules = rules.fitted(seating);
         rules.check_for(seating).map_or(old, |()| rules)

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use carom_client::tools::site;
 use carom_client::{Client, PairLink, Server};
 use carom_shared::carom::Match;
 use carom_shared::game::Game;
@@ -24,13 +25,9 @@ pub(super) fn awaits_friend(client: &Client<Match>) -> bool {
         && client.state().players.iter().filter(|player| player.pair == Some(pair)).count() == 1
 }
 
-/// It begins as the room's invitation does, since that has the server's public address.
 pub(super) fn pair_link(client: &Client<Match>, secret: Token) -> Option<String> {
-    let (site, _) = client.invitation().rsplit_once("/r/")?;
-    Some(
-        PairLink::new(site.parse().ok(), secret, client.state().rules, client.player()?.setup.target)
-            .to_string(),
-    )
+    let (server, target) = (site(client)?.parse().ok(), client.player()?.setup.target);
+    Some(PairLink::new(server, secret, client.state().rules, target).to_string())
 }
 
 /// None if the server does not say, which does not stop the search.

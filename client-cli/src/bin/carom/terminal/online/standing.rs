@@ -1,21 +1,23 @@
 //! What a room needs its players to know just now: who is away, and what follows a match.
 
-use carom_client::Client;
+use carom_client::{Client, tools};
 use carom_shared::carom::Match;
 use carom_shared::game::Game;
-use carom_shared::room::{Phase, Player, PlayerId, PlayerKind};
+use carom_shared::room::{Phase, Player, PlayerId, PlayerKind, Seat};
 
-use crate::record;
 use crate::terminal::words::{self, tr};
 
 pub(super) fn is_host(client: &Client<Match>) -> bool {
     client.player().is_some_and(|me| client.state().host == Some(me.id))
 }
 
-/// Whether anyone but this player and the AI is in the match.
-pub(super) fn has_rivals(client: &Client<Match>) -> bool {
-    let entrants = client.state().play.iter().flat_map(|play| &play.lineup.entrants);
-    entrants.filter(|entrant| entrant.kind != PlayerKind::Ai).count() > 1
+/// This player's, if the match allows the coach. docs/coach.md has the rule, which the page follows too.
+pub(super) fn coached_seat(client: &Client<Match>) -> Option<Seat> {
+    let lineup = &client.state().play.as_ref()?.lineup;
+    let players = Vec::from_iter(lineup.entrants.iter().filter(|entrant| entrant.kind != PlayerKind::Ai));
+    // A member's match counts toward a handicap, whoever it is against.
+    let is_lone_guest = matches!(players[..], [player] if player.member.is_none());
+    client.player().filter(|_| lineup.rules.hints || is_lone_guest).map(|me| me.seat)
 }
 
 /// Someone whose grace period is over, if this player is the one to choose for them.
@@ -57,7 +59,7 @@ pub(super) fn name_of(client: &Client<Match>, id: PlayerId) -> Option<String> {
 
 /// Where the last match can be seen again, once it is over.
 pub(super) fn replay_link(client: &Client<Match>) -> Option<String> {
-    record::replay_link(client).map(|link| tr!("Replay: {link}", "다시 보기: {link}"))
+    tools::replay_link(client).map(|link| tr!("Replay: {link}", "다시 보기: {link}"))
 }
 
 fn absent(client: &Client<Match>) -> impl Iterator<Item = &Player<Match>> {

@@ -53,7 +53,7 @@ impl Waiting {
         code: KeyCode,
     ) -> Option<RoomCommand<Match>> {
         self.menu.press(&rows(client, members), code);
-        let (state, me) = (client.state(), client.player()?);
+        let (state, me) = (client.state(), chooser(client)?);
         self.asked.take_if(|_| !client.awaits_answer());
         let (rules, setup) = self.asked.get_or_insert((state.rules, me.setup));
         match (self.menu.0, code) {
@@ -99,6 +99,9 @@ impl Waiting {
         let missing = state.charter.seating.seats().len().saturating_sub(state.players.len());
         let players = crate::output::counted(missing as u64, "more player");
         let status = match (missing, state.charter.policy().is_matchmade) {
+            _ if is_booked(client) => {
+                tr!("The match starts when everyone has come.", "모두 입장하면 시작합니다.")
+            }
             (0, _) => tr!("The match starts when everyone is ready.", "모두 준비하면 시작합니다."),
             _ if state.locked => tr!(
                 "The room is locked, so nobody else can sit down.",
@@ -129,7 +132,9 @@ impl Waiting {
             let count = self.queues.as_deref().and_then(|queues| who_waits(client, queues));
             vec![Line::from(format!(" {}", count.unwrap_or_default()))]
         } else {
-            vec![Line::from(vec![t(" Invite  ", " 초대  ").dim(), client.invitation().into()])]
+            let label =
+                if is_booked(client) { t(" To watch  ", " 관전  ") } else { t(" Invite  ", " 초대  ") };
+            vec![Line::from(vec![label.dim(), client.invitation().into()])]
         };
         heading.push(Line::from(format!(" {status}")).fg(page::AMBER));
         let heading_rows = heading.len() as u16;
@@ -148,6 +153,9 @@ impl Waiting {
 
     fn keys(&self, client: &Client<Match>) -> &'static str {
         let Some(me) = client.player() else { return t("Q Leave  ? Help", "Q 나가기  ? 도움말") };
+        if is_booked(client) {
+            return t("T Chat  Q Leave for now  ? Help", "T 채팅  Q 잠시 나가기  ? 도움말");
+        }
         let usual = match (is_host(client), client.state().locked) {
             (false, _) => t(
                 "↑↓ Move  ←→ Change  R Ready  T Chat  Q Leave  ? Help",
@@ -185,6 +193,15 @@ impl Waiting {
     }
 }
 
+fn is_booked(client: &Client<Match>) -> bool {
+    client.state().charter.policy().is_booked
+}
+
+/// The player, unless all has been chosen for them.
+fn chooser(client: &Client<Match>) -> Option<&Player<Match>> {
+    client.player().filter(|_| !is_booked(client))
+}
+
 fn seat_command(state: &RoomState<Match>, seat: Seat, code: KeyCode) -> Option<RoomCommand<Match>> {
     let ai = |level, setup| RoomCommand::AddAi(AiSeat::new(seat, level, setup));
     match (state.player_in(seat), code) {
@@ -204,7 +221,7 @@ fn seat_command(state: &RoomState<Match>, seat: Seat, code: KeyCode) -> Option<R
 }
 
 fn rows(client: &Client<Match>, members: &Members) -> Rows<Item> {
-    let (state, me) = (client.state(), client.player());
+    let (state, me) = (client.state(), chooser(client));
     let mut rows = vec![(None, String::new())];
     if let Some(me) = me {
         let ready = match (me.ready, is_searching(client)) {

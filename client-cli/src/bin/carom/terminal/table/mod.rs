@@ -1,6 +1,8 @@
 //! A match on the screen, whether it is practised, played, watched or replayed.
 
+mod advice;
 mod cloth;
+mod coach;
 mod diamonds;
 mod offers;
 mod panels;

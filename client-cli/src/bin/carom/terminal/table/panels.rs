@@ -12,7 +12,7 @@ use unicode_width::UnicodeWidthStr;
 use super::result::{result, stage};
 use super::scene::Scene;
 use super::view::{Moment, View};
-use super::{cloth, offers};
+use super::{advice, cloth, offers};
 use crate::terminal::page::{self, AMBER, fitted_name};
 use crate::terminal::words::{self, side_name, t, tr};
 
@@ -20,8 +20,6 @@ const SIDEBAR_COLUMNS: u16 = 22;
 const WIDEST_SIDEBAR_COLUMNS: u16 = 34;
 /// The turn, the cue, the verdict and three rows of notes.
 const ROWS_BELOW: u16 = 6;
-/// They take rows from the notes, whose last may be a question.
-const MOST_OFFERS: usize = 2;
 
 /// What a screen adds to the match itself.
 pub(crate) struct Surround<'a> {
@@ -58,6 +56,7 @@ pub(crate) fn draw(frame: &mut Frame<'_>, view: &View, surround: Surround<'_>) {
     cloth::draw(frame.buffer_mut(), table, &scene);
 
     let mut sidebar = scoreboard(game, surround.lineup, sidebar_columns.into());
+    sidebar.extend(advice::aim(view));
     sidebar.extend(contact_list(view, usize::from(rows).saturating_sub(sidebar.len())));
     page::lines(frame, Rect { x: table.right(), width: sidebar_columns, ..table }, sidebar);
 
@@ -75,7 +74,11 @@ pub(crate) fn draw(frame: &mut Frame<'_>, view: &View, surround: Surround<'_>) {
     };
     let cue = scene.shot.map(|cue| cue_line(cue, game.rules.masse)).unwrap_or_default();
     let mut lines = vec![turn_line(view, &surround), cue, verdict];
-    lines.extend(offers::lines(view, surround.lineup, surround.own_seat).into_iter().take(MOST_OFFERS));
+    let mut offers = offers::lines(view, surround.lineup, surround.own_seat).into_iter();
+    let prompts = offers.next().into_iter().chain(advice::lines(view, below.width.into())).chain(offers);
+    // They take rows from the notes, but not the last, which may be a question.
+    let spare_rows = usize::from(below.height) - lines.len() - surround.notes.len().min(1);
+    lines.extend(prompts.take(spare_rows));
     let hidden = surround.notes.len().saturating_sub(usize::from(below.height) - lines.len());
     page::lines(frame, below, lines.into_iter().chain(surround.notes.into_iter().skip(hidden)));
 }

@@ -15,6 +15,7 @@ const PALE_YELLOW: Color = Color::Indexed(229);
 const PINK: Color = Color::Indexed(218);
 const GOLD: Color = Color::Indexed(220);
 const TRAIL: Color = Color::Indexed(153);
+const ROUTE: Color = Color::Indexed(120);
 const MAPLE: Color = Color::Indexed(215);
 
 pub(super) type Point = [f64; 2];
@@ -79,6 +80,11 @@ impl Scene {
         for across_mm in [-10.0, 0.0, 10.0] {
             let behind = |mm: f64| [x - mm * cos - across_mm * sin, y - mm * sin + across_mm * cos];
             self.paths.push((vec![behind(gap_mm), behind(gap_mm + length_mm)], MAPLE));
+        }
+        if let Some((route, terms)) = view.coach.route().zip(game.terms()) {
+            let run = terms.play(layout, route.shot);
+            let scored_s = terms.scoring_contact(&run).map_or(run.duration_s(), |it| run.contacts()[it].t_s);
+            self.paths.push((path(&run, cue_ball, 0.0, scored_s), ROUTE));
         }
         if view.shows_preview && !game.rules.no_aim_line {
             self.preview(&game.rules.cloth.model().play(layout, cue_ball, shot), cue_ball);

@@ -2,11 +2,11 @@
 
 use std::time::Instant;
 
-use carom_shared::Dice;
 use carom_shared::carom::physics::{Contact, Run};
-use carom_shared::carom::{Ball, Match, Played, Shot, Stroke, Verdict, ai};
+use carom_shared::carom::{Ball, Match, Played, Shot, Stroke, Verdict};
 use ratatui::crossterm::event::KeyCode;
 
+use super::coach::Coach;
 use super::diamonds::Numbering;
 use crate::terminal::keys::Key;
 use crate::terminal::page::cycled;
@@ -20,6 +20,9 @@ pub(crate) struct View {
     pub(crate) cue: Shot,
     /// How the shooter holds the cue, if that is someone else and is known.
     pub(crate) others_cue: Option<Shot>,
+    pub(crate) coach: Coach,
+    /// The number of the turn on which the player has just shot, and that shot before any cue error.
+    aimed: Option<(u32, Shot)>,
     pub(super) last: Option<Shown>,
     pub(super) moment: Moment,
     pub(super) shows_preview: bool,
@@ -32,6 +35,8 @@ pub(super) struct Shown {
     pub(super) before: Match,
     pub(super) cue_ball: Ball,
     pub(super) shot: Shot,
+    /// The shot before any cue error, if it was aimed here. Otherwise it is `shot`.
+    aimed: Shot,
     pub(super) run: Run,
     pub(super) verdict: Verdict,
     /// The index of the contact that completed a score.
@@ -54,6 +59,8 @@ impl View {
             cue: first_idea(&game, FIRST_POWER_PERMILLE),
             game,
             others_cue: None,
+            coach: Coach::default(),
+            aimed: None,
             last: None,
             moment: Moment::Now,
             shows_preview: true,
@@ -77,6 +84,7 @@ impl View {
         let number = |game: &Match| game.position.turn.map(|turn| turn.number);
         if number(&game) != number(&self.game) || game.position.layout != self.game.position.layout {
             (self.cue, self.others_cue) = (first_idea(&game, self.cue.power_permille()), None);
+            self.coach.hints = None;
         }
         self.game = game;
     }
@@ -84,32 +92,31 @@ impl View {
     /// Jumps to a state that the last shot did not lead to.
     pub(crate) fn reset(&mut self, game: Match) {
         (self.last, self.moment, self.others_cue) = (None, Moment::Now, None);
+        (self.coach.hints, self.coach.correction) = (None, None);
         self.cue = first_idea(&game, self.cue.power_permille());
         self.game = game;
     }
 
-    /// Goes back to before the last shot, with the cue as it was held.
+    /// Goes back to before the last shot, with the cue as it was held and the coach's word on it.
     pub(crate) fn retry(&mut self) {
         if let Some(last) = self.last.take() {
+            let correction = self.coach.correction.take();
             self.reset(last.before);
-            self.cue = last.shot;
+            (self.cue, self.coach.correction) = (last.aimed, correction);
         }
     }
 
-    /// Holds the cue for a shot that scores, if the AI finds one.
-    pub(crate) fn hint(&mut self) -> bool {
-        let layout = &self.game.position.layout;
-        let found = self.game.terms().and_then(|terms| ai::solve(layout, terms, &mut Dice::new(0)));
-        (self.cue, self.moment) = (found.unwrap_or(self.cue), Moment::Now);
-        found.is_some()
-    }
-
     /// Starts to show a shot. Call it before following the match past that shot.
-    pub(crate) fn show(&mut self, &Played { cue_ball, shot, verdict, .. }: &Played) {
+    pub(crate) fn show(&mut self, played: &Played) {
+        let Played { cue_ball, shot, verdict, .. } = *played;
+        let aimed =
+            self.aimed.take().filter(|(turn, _)| *turn == played.turn).map_or(shot, |(_, aimed)| aimed);
+        self.coach.watch(&self.game, played, aimed);
         let run = self.game.rules.cloth.model().play(&self.game.position.layout, cue_ball, shot);
         let scoring_contact =
             self.game.terms().filter(|_| verdict.scored).and_then(|terms| terms.scoring_contact(&run));
-        self.last = Some(Shown { before: self.game.clone(), cue_ball, shot, run, verdict, scoring_contact });
+        self.last =
+            Some(Shown { before: self.game.clone(), cue_ball, shot, aimed, run, verdict, scoring_contact });
         self.moment = Moment::Rolling { t_s: 0.0, as_of: Instant::now() };
     }
 
@@ -145,11 +152,19 @@ impl View {
             KeyCode::Char('#') => self.numbering = cycled(&Numbering::ALL, self.numbering, 1),
             KeyCode::Char('v') => self.is_cue_view ^= true,
             KeyCode::Char('f') => self.is_fast ^= true,
+            KeyCode::Esc if self.moment == Moment::Now => self.coach.hints = None,
             KeyCode::Esc => self.moment = Moment::Now,
             KeyCode::Tab | KeyCode::BackTab => self.step_through_contacts(key.code == KeyCode::Tab),
             _ if !is_own_turn || self.is_rolling() => {}
+            KeyCode::Char('h') => {
+                self.cue = self.coach.next_hint(&self.game, self.cue).unwrap_or(self.cue);
+                self.moment = Moment::Now;
+            }
             // Nobody shoots at a table that they cannot see.
-            KeyCode::Char(' ') if self.moment == Moment::Now => return Some(self.cue),
+            KeyCode::Char(' ') if self.moment == Moment::Now => {
+                self.aimed = self.game.position.turn.map(|turn| (turn.number, self.cue));
+                return Some(self.cue);
+            }
             _ => {
                 let is_legal = |cue: &Shot| self.game.terms().is_some_and(|terms| terms.check(*cue).is_ok());
                 self.cue = Some(adjusted(self.cue, key)).filter(is_legal).unwrap_or(self.cue);
