@@ -20,7 +20,15 @@ export default defineConfig({
     assetsInlineLimit: 0,
     chunkSizeWarningLimit: 800,
     modulePreload: { polyfill: false },
-    rolldownOptions: { checks: { bundlerTimings: false } },
+    rolldownOptions: {
+      checks: { bundlerTimings: false },
+      // Otherwise each part that loads later cuts what it shares into another file, and small files compress badly.
+      output: {
+        codeSplitting: {
+          groups: [{ name: "index", tags: ["$initial"], test: (id) => !id.includes("service-worker") }],
+        },
+      },
+    },
   },
   logLevel: "warn",
   worker: { format: "es" },

@@ -11,6 +11,7 @@ import "./styles/rooms.css";
 import "./styles/play.css";
 import "./styles/competition.css";
 import "./styles/controls.css";
+import "./styles/coaching.css";
 import "./styles/search.css";
 import "./styles/marks.css";
 

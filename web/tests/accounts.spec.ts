@@ -41,6 +41,11 @@ function manage(page, name) {
   return button(page.locator(".listing li", { hasText: name }), "Manage").click();
 }
 
+/** By the keyboard, since the lobby's list of members may arrive in the middle of a click, and move the link. */
+function follow(lobbyLink) {
+  return lobbyLink.press("Enter");
+}
+
 test("signing up says what is wrong, and all tabs sign in and out together", async ({ club }) => {
   await signUp(club, "Mina");
   const page = await club.open("/sign-up", SMALL);
@@ -50,6 +55,8 @@ test("signing up says what is wrong, and all tabs sign in and out together", asy
   await submitName(page, "Sign up", "Joon", "short");
   await expect(page.getByText("A password needs 8 to 128 characters")).toBeVisible();
   await expectUsable(page, "signing up");
+  // A tab that is still loading would not outlast the loss of the network.
+  await expect(textBox(tab, "Your name")).toBeVisible();
   await page.context().setOffline(true);
   await submitName(page, "Sign up", "Joon");
   await expect(text(page, "The server cannot be reached.")).toBeVisible();
@@ -59,7 +66,7 @@ test("signing up says what is wrong, and all tabs sign in and out together", asy
   expect(await page.evaluate(() => document.cookie + JSON.stringify(localStorage))).not.toMatch(
     /[0-9a-f]{64}/,
   );
-  await link(page, "Account").click();
+  await follow(link(page, "Account"));
   await button(page, "Sign out").click();
   await expect(textBox(tab, "Your name")).toBeVisible();
   await link(page, "Sign in").click();
@@ -85,7 +92,8 @@ test("a member who is signed in becomes organiser by the link, which works once"
 
 test("a member looks after their devices, password, bots and data", async ({ club }) => {
   const [mina, joon] = [await signUp(club, "Mina"), await signUp(club, "Joon")];
-  await sitIn(club, joon, await createRoom(mina));
+  const room = await createRoom(mina);
+  await sitIn(club, joon, room);
   await winShortMatch(mina, joon);
   const laptop = await signIn(club, "Mina", FLAT);
   await mina.goto(`${club.url}/account`);
@@ -108,10 +116,19 @@ test("a member looks after their devices, password, bots and data", async ({ clu
   expect((await asBot()).status).toBe(401);
   await button(mina, "Close").click();
 
+  const tab = await club.openTab(mina.context(), room, FLAT);
+  await expect(tab.locator(".scores")).toBeVisible();
   await textBox(mina, "Current password").fill(PASSWORD);
   await textBox(mina, "New password").fill("another password");
   await button(mina, "Change the password").click();
   await expect.poll(() => notices(mina)).toContain("Your password has been changed.");
+  // The old key's socket has been closed by now, so only one with the new key can hear this.
+  await textBox(joon, "Say something").fill("still there?");
+  await button(joon, "Send").click();
+  await expect(tab.getByRole("log")).toContainText("still there?");
+  await expectSignedIn(tab, "Mina");
+  expect(await notices(tab)).not.toContain(SIGNED_OUT);
+  await tab.close();
   const [download] = await Promise.all([
     mina.waitForEvent("download"),
     button(mina, "Export my matches as CSV").click(),
@@ -140,7 +157,7 @@ test("an organiser sets a handicap, gives a password link, and bans a member in 
   await textBox(joon, "New password").fill("another password");
   await expectUsable(joon, "a new password");
   await button(joon, "Set the password").click();
-  await link(joon, "My profile").click();
+  await follow(link(joon, "My profile"));
   await expect(tile(joon, "Handicap")).toHaveText("200");
 
   await sitIn(club, joon, await createRoom(mina));
@@ -171,7 +188,7 @@ test("a seated member who is signed out from elsewhere signs in and plays on", a
   await sitIn(club, joon, await createRoom(mina));
   await startShortMatch(mina, joon);
   const laptop = await signIn(club, "Mina", FLAT);
-  await link(laptop, "Account").click();
+  await follow(link(laptop, "Account"));
   await button(laptop, "Sign it out").click();
   await waitForScreen(mina, SIGNED_OUT);
   await expect(link(mina.locator("main"), "Sign in")).toBeVisible();

@@ -63,8 +63,10 @@ test("a blueprint takes its rocks to a new room", async ({ club }) => {
   const opened = page.context().waitForEvent("page");
   await button(page, "New room with its rocks").tap();
   const tab = await opened;
+  const hasRocks = text(tab, "The site has the blueprint's rocks.");
+  await expect(hasRocks).toBeVisible();
   await tab.reload();
-  await expect(text(tab, "The site has the blueprint's rocks.")).toBeVisible();
+  await expect(hasRocks).toBeVisible();
   await button(tab, "Solo").tap();
   await button(tab, "Create").tap();
   await getReady(tab);

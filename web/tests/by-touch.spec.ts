@@ -63,6 +63,7 @@ for (const phone of PHONES) {
     await check(page, "aiming");
     await tapSite();
     await load(page, [{ kind: "stone-block", at: [0, 9, 0] }], [{ min: [0, 0, 0], max: [1, 9, 1] }]);
+    await expect(page.getByRole("dialog")).toBeVisible();
     await check(page, "other rocks");
     await button(page, /^(Load here|여기에 불러오기)$/).tap();
     await expect(page.locator(".load .bad")).toBeVisible();

@@ -25,6 +25,7 @@ class Club {
   /** Browsers trust `localhost` like https, and give it a service worker. */
   host = "club.test";
   port = 0;
+  scheme = "http";
   pageFlags = PAGE_FLAGS;
   children = [];
   errors = [];
@@ -35,7 +36,7 @@ class Club {
   }
 
   get url() {
-    return `http://${this.host}:${this.port}`;
+    return `${this.scheme}://${this.host}:${this.port}`;
   }
 
   /** On a free port the first time, and on that same port after `kill`. */

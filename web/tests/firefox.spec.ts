@@ -3,6 +3,7 @@
 import { expect } from "@playwright/test";
 import { startFirefox } from "../tools/firefox.ts";
 import { test as clubTest, FLAT } from "./club.ts";
+import { startWithHarmlessFoes } from "./fight.ts";
 import { button, MISMATCH, notices, OPENING_KEYS, recordNotices, waitForScreen } from "./screens.ts";
 
 const test = clubTest.extend({
@@ -15,7 +16,7 @@ const test = clubTest.extend({
     },
     { scope: "worker" },
   ],
-  fox: async ({ firefox, club }, use) => {
+  fox: async ({ firefox, unstartedClub: club }, use) => {
     const context = await firefox.createBrowserContext();
     const fox = await context.newPage();
     fox.setDefaultTimeout(60_000);
@@ -44,6 +45,13 @@ async function createRoom(fox) {
   return fox.$eval(".code", (code) => code.textContent);
 }
 
+/** Puppeteer clicks where a button was, so it must wait for what moves the buttons. */
+async function seatJoon(club, fox, room) {
+  const joon = await club.seat(room, "Joon", FLAT);
+  await expectTexts(fox, ".seat .badge.good").toEqual(["Ready"]);
+  return joon;
+}
+
 test("Firefox plays a match through a restart of the server and a reload, and replays it", async ({
   club,
   fox,
@@ -53,7 +61,7 @@ test("Firefox plays a match through a restart of the server and a reload, and re
   await control(fox, "Create a room").click();
   const room = await createRoom(fox);
   await fox.select(".seat.own select", "10");
-  const joon = await club.seat(room, "Joon", FLAT);
+  const joon = await seatJoon(club, fox, room);
   await fox.locator(".chat input").fill("Good luck");
   await control(fox, "Send").click();
   await expect(joon.getByRole("log")).toContainText("Good luck");
@@ -102,9 +110,10 @@ test("Firefox opens practice with no server, its gauge shoots, and the AI answer
 });
 
 for (const game of ["building", "arena"]) {
-  test(`Firefox plays ${game} to a result`, async ({ club, fox }) => {
+  test(`Firefox plays ${game} to a result`, async ({ unstartedClub: club, fox }) => {
+    await startWithHarmlessFoes(club);
     await fox.goto(`${club.url}/new/${game}`);
-    const joon = await club.seat(await createRoom(fox), "Joon", FLAT);
+    const joon = await seatJoon(club, fox, await createRoom(fox));
     await control(fox, "I'm ready").click();
     await fox.waitForSelector("canvas");
     await button(joon, "Resign").click();

@@ -4,6 +4,8 @@
 export class Gate {
   /** How many more may pass. */
   #allowed = Number.POSITIVE_INFINITY;
+  /** The number of the last that has passed. */
+  #lastN = 0;
   held = [];
   /** All that the server has sent. */
   heard = [];
@@ -18,8 +20,13 @@ export class Gate {
         socket.send(message);
       });
       socket.onMessage((message) => {
-        if (JSON.parse(message).type !== "command") return server.send(message);
-        this.held.push(() => server.send(message));
+        const { type, n } = JSON.parse(message);
+        // The page gives up a socket that leaves it waiting, so a command that has passed may come again.
+        if (type !== "command" || n <= this.#lastN) return server.send(message);
+        this.held.push(() => {
+          this.#lastN = n;
+          server.send(message);
+        });
         this.allow(this.#allowed);
       });
     });

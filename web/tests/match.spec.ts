@@ -1,8 +1,8 @@
 // What a room tells its players: how a match ended, what a pass costs, and that the network is gone.
 
-import { mkdirSync, writeFileSync } from "node:fs";
 import { expect } from "@playwright/test";
 import { FLAT, PHONE, test } from "./club.ts";
+import { startWithHarmlessFoes } from "./fight.ts";
 import {
   button,
   dialog,
@@ -21,6 +21,7 @@ import {
 } from "./screens.ts";
 
 const RECONNECTING = "Connection lost. Reconnecting…";
+const CUE_FIGURES = ".gauge b, .stepper > span";
 
 function why(page) {
   return page.locator(".why");
@@ -34,18 +35,6 @@ async function resign(page) {
 async function say(page, line) {
   await textBox(page, "Say something").fill(line);
   await textBox(page, "Say something").press("Enter");
-}
-
-/** A fight runs in real time, and must not end by itself. */
-async function startWithHarmlessFoes(club) {
-  const folder = `${club.folder}/sheets`;
-  mkdirSync(folder, { recursive: true });
-  for (const [sheet, foe] of Object.entries({ e_mobb: "slime", e_bossb: "ogre" }))
-    writeFileSync(
-      `${folder}/${sheet}.csv`,
-      `Name,AtkSpeed,DelayBeforeAtk,DelayAfterAtk,Damage\n${foe},100,900,900,0`,
-    );
-  await club.start("--sheets", `arena=${folder}`);
 }
 
 function setHidden(page, value) {
@@ -91,9 +80,12 @@ test("the third pass is warned of and asked about, and the result says so", asyn
   for (const page of [mina, joon, mina, joon]) {
     await waitForTurn(page);
     await expect(text(page, "A third pass or late turn forfeits")).toHaveCount(0);
+    await expect(page.locator(CUE_FIGURES)).toHaveText(["45%", /^Aim\d+\.\d\d°$/, /^Power45\s%$/]);
     await button(page, "Pass").click();
     await expect(page.locator(".turn.own")).toHaveCount(0);
   }
+  await expect(joon.locator(CUE_FIGURES)).toHaveText(["–", "Aim–", "Power–"]);
+  await expect(joon.locator(".tip .point")).toHaveCount(0);
   await waitForTurn(mina);
   await mina.evaluate(() => scrollTo(0, 0));
   await expect(warning).toBeInViewport({ ratio: 1 });

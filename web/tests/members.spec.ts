@@ -40,6 +40,11 @@ async function handicapsOf(club, ids) {
   return (await answer.json()).items.map(({ target }) => `${target}`);
 }
 
+/** They come after the room, and move its buttons. */
+function waitForFairTargets(page) {
+  return expect(page.locator(".fair li")).toHaveCount(2);
+}
+
 test("a host invites two people, who play, see their figures, and get fair targets after a restart", async ({
   unstartedClub: club,
 }) => {
@@ -103,6 +108,7 @@ test("a result offers a rematch at the new handicap", async ({ club }) => {
   await button(mina, `Rematch at my handicap of ${target}`).click();
   await expect(button(mina, "Not ready yet")).toBeVisible();
   await button(joon, "Waiting room").click();
+  await waitForFairTargets(joon);
   await getReady(joon);
   await expect(joon.locator(".score small").first()).toHaveText(`/${target}`);
 });
@@ -172,6 +178,7 @@ test("a challenge is declined, and another is accepted, played and rated", async
 test("the host makes a room rated, and the other is asked again", async ({ club }) => {
   const [mina, joon] = [await signUp(club, "Mina"), await signUp(club, "Joon")];
   await sitIn(club, joon, await createRoom(mina));
+  await waitForFairTargets(joon);
   await getReady(joon);
   await checkBox(mina, /^Rated/).check();
   await expect(text(joon, "Matches here are now rated.")).toBeVisible();

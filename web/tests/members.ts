@@ -36,6 +36,8 @@ export async function submitName(page, action, name, password = PASSWORD) {
 
 export async function expectSignedIn(page, name) {
   await expect(page.locator(".account-link")).toHaveText(name);
+  // The form goes on to the next screen only after the name has been drawn.
+  await expect(page).not.toHaveURL((url) => /^\/sign-(in|up)$/.test(url.pathname));
 }
 
 export async function signUp(club, name, path = "/sign-up", options = SMALL) {

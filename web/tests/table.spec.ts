@@ -330,7 +330,8 @@ test("one's own miss can be studied after the AI has shot, and the AI waits mean
     const { postMessage } = Worker.prototype;
     window.askedOfAi = 0;
     Worker.prototype.postMessage = function (...words) {
-      window.askedOfAi++;
+      // The coach has a worker too, but only the AI is sent a match.
+      if (words[0][0]?.position) window.askedOfAi++;
       postMessage.apply(this, words);
     };
   });

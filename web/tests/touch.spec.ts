@@ -6,10 +6,15 @@ import { ko } from "../src/text/ko.ts";
 import { FLAT, PHONE, test } from "./club.ts";
 import { button, link, scores, select, waitForTurn } from "./screens.ts";
 
-async function pullGauge(page, pullPx) {
+/** So fast that, if the browser took it for a scroll, the next tap would be lost. */
+async function flickGauge(page, pullPx) {
   const { x, y, width } = await page.locator(".gauge").boundingBox();
   const devTools = await page.context().newCDPSession(page);
-  const touch = (type, ...touchPoints) => devTools.send("Input.dispatchTouchEvent", { type, touchPoints });
+  let timestamp = Date.now() / 1000;
+  const touch = (type, ...touchPoints) => {
+    timestamp += 0.004;
+    return devTools.send("Input.dispatchTouchEvent", { type, touchPoints, timestamp });
+  };
   await touch("touchStart", { x: x + width / 2, y: y + 10 });
   await touch("touchMove", { x: x + width / 2, y: y + 10 + pullPx });
   await touch("touchEnd");
@@ -38,7 +43,7 @@ for (const [game, locale, words, viewport, target] of [
     for (const part of [".scores", ".cloth", ".gauge", ".controls"])
       await expect(page.locator(part)).toBeInViewport({ ratio: 1 });
     await page.locator(".cloth canvas").tap({ position: { x: 100, y: 100 } });
-    await pullGauge(page, 20);
+    await flickGauge(page, 20);
     await expect(scores(page)).toHaveText(["0", target]);
 
     await button(page, words.hideResult).tap();

@@ -14,10 +14,10 @@ export function serviceWorker(): Plugin {
     },
     generateBundle(_, bundle) {
       const chunk = (name: string): Rolldown.OutputChunk => bundle[name] as Rolldown.OutputChunk;
-      // Not what is imported later, since the other games need a server.
-      const files = new Set(
-        Object.keys(bundle).filter((name) => chunk(name).facadeModuleId?.endsWith(".html")),
-      );
+      const builtFrom = (part: string): string[] =>
+        Object.keys(bundle).filter((name) => chunk(name).moduleIds?.some((id) => id.includes(part)));
+      // Of what is imported later only the coach, since the other games need a server.
+      const files = new Set([...builtFrom("/index.html"), ...builtFrom("/src/carom/coach/")]);
       for (const name of files) {
         const { imports = [], viteMetadata } = chunk(name);
         const { importedCss = [], importedAssets = [] } = viteMetadata ?? {};

@@ -235,3 +235,42 @@ test("closing while the server is being asked opens no socket", async () => {
   connection.close();
   await assertStaysClosed(connection);
 });
+
+function beginShortcut(connection, old) {
+  old.receive({ type: "shortcut", route: 7 });
+  connection.takeShortcut();
+  sockets.at(-1).accept();
+  return sockets.at(-1);
+}
+
+function welcome() {
+  sockets.at(-1).accept();
+  sockets.at(-1).receive({ type: "welcome", room: "ROOM" });
+  return sockets.at(-1);
+}
+
+test("a shortcut's hello waits for the last pong, so that it overtakes nothing", () => {
+  const { connection } = connect();
+  const old = welcome();
+  WAKE_UPS.visibilitychange();
+  connection.send({ type: "chat", text: "hi" });
+  const shortcut = beginShortcut(connection, old);
+  old.receive(PONG);
+  assert.equal(shortcut.sent.length, 0);
+  old.receive(PONG);
+  assert.equal(shortcut.sent.length, 1);
+});
+
+test("the hello of a shortcut that was given up does not cost the seat when it arrives late", async () => {
+  const { connection, losses } = connect();
+  const replaced = { type: "closed", code: "replaced", message: "" };
+  const old = welcome();
+  beginShortcut(connection, old);
+  old.receive(PONG);
+  await passTime(10_000);
+  for (let times = 0; times < 2; times++) {
+    await msUntilNextSocket();
+    welcome().receive(replaced);
+  }
+  assert.deepEqual(losses, [undefined, undefined, replaced]);
+});

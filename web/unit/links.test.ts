@@ -14,6 +14,9 @@ test("an address loses what a chat put behind it", () => {
     ["/r/7GQ2M4XD%", "/r/7GQ2M4XD"],
     ["/r/7GQ2M4XD/?utm_source=chat#seat=00ff).", "/r/7GQ2M4XD?utm_source=chat#seat=00ff"],
     ["/m/00ff>", "/m/00ff"],
+    ["/t/7GQ2M4XD로", "/t/7GQ2M4XD"],
+    ["/t/7GQ2M4XD/tv).", "/t/7GQ2M4XD/tv"],
+    ["/tournaments/new.", "/tournaments/new"],
     ["/help/。", "/help"],
     ["/practice?top=-0.6&stroke=normal).", "/practice?top=-0.6&stroke=normal"],
   ])
@@ -27,6 +30,7 @@ test("a code is found in whatever is pasted", () => {
     [`${HOME}/r/7GQ2M4XD#seat=00ff.`, "/r/7GQ2M4XD#seat=00ff"],
     [`${HOME}/m/00ff).`, "/m/00ff"],
     [`${HOME}/r/7GQ2M4XD9`, undefined],
+    [`${HOME}/t/7GQ2M4XD.`, "/t/7GQ2M4XD"],
     ["7GQ2M4X", undefined],
   ])
     assert.equal(pathFor(typed), path, typed);

@@ -3,6 +3,7 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { t } from "../text/index.ts";
+import { keepDrag } from "../ui/drag.ts";
 import type { Fighter, Spot, Stage } from "./engine.ts";
 import { MARGIN_CM, paint, UM_PER_CM } from "./paint.ts";
 import { endingOf } from "./results.ts";
@@ -65,7 +66,13 @@ export function Screen({ stage, names, ownSeat, isOver, onPoint, overlay, contro
           </span>
         </h1>
         <div class="arena-stage">
-          <canvas ref={canvas} role="img" aria-label={w().stage} onPointerDown={point} />
+          <canvas
+            ref={canvas}
+            role="img"
+            aria-label={w().stage}
+            onPointerDown={point}
+            onTouchMove={keepDrag}
+          />
           {overlay}
         </div>
       </div>

@@ -15,7 +15,9 @@ function withoutTrailingPunctuation(part: string): string {
 export function tidied(address: string): URL {
   const url = new URL(address);
   // A member's name may end in anything.
-  const named = /^\/[rm]\/[0-9a-z-]+|^\/members\/[^/]+(\/challenge)?/i.exec(url.pathname);
+  const named = /^\/[rm]\/[0-9a-z-]+|^\/t\/[0-9a-z-]+(\/[a-z]+)?|^\/members\/[^/]+(\/challenge)?/i.exec(
+    url.pathname,
+  );
   url.pathname = named?.[0] ?? withoutTrailingPunctuation(url.pathname);
   url.search = withoutTrailingPunctuation(url.search);
   url.hash = /^#seat=[0-9a-f]+/i.exec(url.hash)?.[0] ?? url.hash;
@@ -24,8 +26,8 @@ export function tidied(address: string): URL {
 
 /** Where a typed code or a pasted link leads, if it is one. */
 export function pathFor(typed: string): string | undefined {
-  const [, screen, id] = /\/([rm])\/([0-9a-z-]+)/i.exec(typed) ?? [];
-  if (screen === "m") return `/m/${id}`;
+  const [, screen, id] = /\/([rmt])\/([0-9a-z-]+)/i.exec(typed) ?? [];
+  if (screen === "m" || screen === "t") return `/${screen}/${id}`;
   const code = (id ?? typed).replace(new RegExp(PUNCTUATION, "gu"), "");
   const seat = /#seat=[0-9a-f]+/i.exec(typed)?.[0] ?? "";
   return /^[0-9a-z]{8}$/i.test(code) ? `/r/${code.toUpperCase()}${seat}` : undefined;

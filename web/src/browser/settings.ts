@@ -20,7 +20,10 @@ export function remembered<T>(key: string, first: T): Signal<T> {
   addEventListener("storage", (event) => {
     if (event.key !== `carom.${key}`) return;
     isFromOtherTab = true;
-    value.value = stored(event.newValue);
+    try {
+      // Not the event's value, or two tabs that write at once would each take the other's.
+      value.value = stored(localStorage.getItem(event.key));
+    } catch {}
     isFromOtherTab = false;
   });
   return value;

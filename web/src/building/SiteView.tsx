@@ -3,6 +3,7 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { isSame } from "../online/terms.ts";
+import { keepDrag } from "../ui/drag.ts";
 import { Button } from "../ui/fields.tsx";
 import { useKeys } from "../ui/keys.ts";
 import { forecast, kindOf, MAX_PIECES, type Piece, type Site, type Verdict, verdictOf } from "./engine.ts";
@@ -113,6 +114,7 @@ export function SiteView({ site, hand, onCommand, overlay, controls, children }:
           aria-label={words().site}
           onPointerDown={press}
           onPointerMove={move}
+          onTouchMove={keepDrag}
           onPointerUp={release}
           onPointerLeave={({ pointerType }) =>
             pointerType === "mouse" && device === "mouse" && setPointer(undefined)

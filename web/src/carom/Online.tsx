@@ -12,6 +12,8 @@ import { Button } from "../ui/fields.tsx";
 import { useCall, useOwned, useTicks } from "../ui/hooks.ts";
 import { notify } from "../ui/notify.ts";
 import { verbatim } from "../ui/translation.tsx";
+import { noteOwnShot, releaseMisses } from "./coach/attempts.ts";
+import { useCoaching } from "./coach/hooks.tsx";
 import { commandFor, factsOf, type Match, type Move } from "./engine.ts";
 import { PassButton } from "./PassButton.tsx";
 import { cueBallAt } from "./play/cue.ts";
@@ -32,7 +34,7 @@ export function Online({ session, overlay, actions, aside }: MatchProps<CaromWir
   });
   useRoomEvents(session, view);
   useLiveAim(session, view);
-  // On a phone, the waiting room was left scrolled down to its ready button.
+  // On a phone, the waiting room may have been left scrolled down.
   useLayoutEffect(() => void scrollTo(0, 0), []);
   const [game, seated] = [view.shownGame.value, seatedIn(session)];
   const { turn } = view.game.value.position;
@@ -47,11 +49,17 @@ export function Online({ session, overlay, actions, aside }: MatchProps<CaromWir
     if (isOwn && !isRolling && !(last?.verdict.scored && last.seat === turn?.seat)) soundTurn();
   }, [isOwn, isRolling]);
   useCall(isOwn && !isRolling ? t().yourTurn : undefined);
+  const { phase, play } = session.room.value;
+  const endedRecord = phase === "playing" ? undefined : play?.lineup.record;
+  useLayoutEffect(() => void (endedRecord && releaseMisses(endedRecord)), [endedRecord]);
 
   const isIn = session.me.value !== undefined && !isOut(session, results);
   const seat = session.me.value?.seat ?? -1;
   const may = factsOf(view.game.value).seats[seat]?.may;
   const send = (move: Move): void => session.send({ game: commandFor(view.game.value, move) });
+  // Not during the last shot, whose verdict the buttons would give away.
+  const isAllowed = (phase !== "playing" && !isRolling) || allowsCoach(session);
+  const coaching = useCoaching(view, { isAllowed, watches: !isIn });
   return (
     <Play
       view={view}
@@ -65,6 +73,7 @@ export function Online({ session, overlay, actions, aside }: MatchProps<CaromWir
           </TurnLine>
         )
       }
+      coaching={coaching}
       overlay={overlay}
       actions={
         <>
@@ -86,6 +95,15 @@ export function Online({ session, overlay, actions, aside }: MatchProps<CaromWir
   );
 }
 
+/** While the match goes on. It is the same for players and spectators, who could otherwise pass a hint on. */
+function allowsCoach(session: Session<CaromWire>): boolean {
+  const { play } = session.room.value;
+  if (play?.game.rules.hints) return true;
+  // A member's match counts toward a handicap, whoever it is against.
+  const players = play?.lineup.entrants.filter(({ kind }) => kind !== "ai") ?? [];
+  return players.length <= 1 && !players.some(({ member }) => member);
+}
+
 function isOwnTurn(session: Session<CaromWire>): boolean {
   const { phase, play } = session.room.value;
   return (
@@ -95,7 +113,7 @@ function isOwnTurn(session: Session<CaromWire>): boolean {
   );
 }
 
-function seatedIn(session: Session<CaromWire>): Seated[] {
+export function seatedIn(session: Session<CaromWire>): Seated[] {
   const { play, players } = session.room.value;
   const names = play ? entrantNames(play) : [];
   return (play?.lineup.entrants ?? []).map((entrant, seat) => {
@@ -112,7 +130,12 @@ function useRoomEvents(session: Session<CaromWire>, view: View): void {
     session.onEvent = ({ game: event }, { play }) => {
       if (!event || !play) return;
       const name = verbatim(("seat" in event && entrantNames(play)[event.seat]) || "");
-      if (event.type === "shot") view.playback.show(play.game, event, event.seat === session.me.peek()?.seat);
+      if (event.type === "shot") {
+        const isOwn = event.seat === session.me.peek()?.seat;
+        view.playback.show(play.game, event, isOwn);
+        const heldFor = allowsCoach(session) ? undefined : play.lineup.record;
+        if (isOwn) noteOwnShot(play.game, event.shot, event.verdict.scored, heldFor);
+      }
       if (event.type === "taken-back") view.playback.forget();
       if (event.type === "taken-back" && play.game.take_back_request) notify(t().takenBack);
       if (event.type === "take-back-answered" && !event.agrees) notify(t().declinedTakeBack(name));
@@ -147,7 +170,7 @@ function useLiveAim(session: Session<CaromWire>, { cue, canShoot }: View): void 
   }, [session, cue, canShoot]);
 }
 
-function Clock({ session, game }: { session: Session<CaromWire>; game: Match }): VNode | null {
+export function Clock({ session, game }: { session: Session<CaromWire>; game: Match }): VNode | null {
   const limitS = game.rules.clock_s;
   useTicks(limitS === null ? undefined : 250);
   if (limitS === null) return null;

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { t } from "../text/index.ts";
-import { Dialog } from "../ui/Dialog.tsx";
+import { AskFirst } from "../ui/AskFirst.tsx";
 import { Button } from "../ui/fields.tsx";
 
 type Props = { disabled: boolean; forfeits: boolean; onPass(): void };
@@ -20,15 +20,14 @@ export function PassButton({ disabled, forfeits, onPass }: Props): VNode {
         {t().pass}
       </Button>
       {asks && forfeits && !disabled && (
-        <Dialog title={t().lastPassQuestion} onClose={close}>
-          <p>{t().lastPassHint}</p>
-          <div class="row">
-            <Button onClick={close}>{t().playOn}</Button>
-            <Button look="danger" onClick={forfeit}>
-              {t().passAndForfeit}
-            </Button>
-          </div>
-        </Dialog>
+        <AskFirst
+          title={t().lastPassQuestion}
+          hint={t().lastPassHint}
+          no={t().playOn}
+          yes={t().passAndForfeit}
+          onNo={close}
+          onYes={forfeit}
+        />
       )}
     </>
   );

@@ -11,7 +11,9 @@ import { t } from "../text/index.ts";
 import { Button } from "../ui/fields.tsx";
 import { useOwned } from "../ui/hooks.ts";
 import { ReplayControls } from "../ui/ReplayControls.tsx";
-import type { Match } from "./engine.ts";
+import { attemptOf } from "./coach/attempts.ts";
+import { useCoaching, useReview } from "./coach/hooks.tsx";
+import type { Attempt, Match } from "./engine.ts";
 import { Play } from "./play/Play.tsx";
 import { View } from "./play/view.ts";
 import { results } from "./results.ts";
@@ -61,10 +63,13 @@ export function Replay({ recording, actions }: Props): VNode {
   const names = final ? entrantNames(final) : [];
   const [back, forward] = [() => goTo(count.peek() - 1, false), () => goTo(count.peek() + 1, true)];
   const isOver = count.value === shots.length;
+  const coaching = useCoaching(view, { watches: true });
+  const [openReview, review] = useReview(names, () => attemptsIn(recording));
   return (
     <Play
       view={view}
       seated={names.map((name) => ({ name }))}
+      coaching={coaching}
       keys={{ ArrowLeft: back, ArrowRight: forward, Space: () => (playsOn.value = !playsOn.value) }}
       headline={
         final &&
@@ -89,9 +94,23 @@ export function Replay({ recording, actions }: Props): VNode {
           <Button pressed={playsOn.value} disabled={isOver} onClick={() => (playsOn.value = !playsOn.value)}>
             {t().playAll}
           </Button>
+          <Button onClick={openReview}>{t().review}</Button>
         </ReplayControls>
       }
       actions={actions}
+      aside={review}
     />
   );
+}
+
+/** Without the shots that were taken back. */
+function attemptsIn(recording: Recording<CaromWire>): Attempt[] {
+  const attempts: Attempt[] = [];
+  for (const { game: event, index } of recording.flatMap(({ game }, index) => [{ game, index }])) {
+    if (event?.type === "taken-back") attempts.pop();
+    if (event?.type !== "shot") continue;
+    const before = recording.roomAfter(index).play?.game as Match;
+    attempts.push(attemptOf(before, event.shot, event.verdict.scored));
+  }
+  return attempts;
 }

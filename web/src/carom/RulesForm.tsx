@@ -84,7 +84,7 @@ export function RulesForm({ rules: chosen, seating, onChange, offline }: Props):
       </div>
       {isFourBall && (["opponent_foul", "foul_penalty"] as const).map(check)}
       {(["masse", "cue_error", "no_aim_line"] as const).map(check)}
-      {!offline && check("real_time")}
+      {!offline && (["hints", "real_time"] as const).map(check)}
       <details class="competition">
         <summary>
           {t().competitionRules}

@@ -13,7 +13,7 @@ import type {
   Seating,
   Shot,
 } from "../generated/carom/server.ts";
-import type { MatchFacts, RulesFacts, ShotFacts, Touch } from "../generated/facts.ts";
+import type { AimFacts, MatchFacts, RulesFacts, ShotFacts, Touch } from "../generated/facts.ts";
 import { mirrorIn } from "../online/mirror.ts";
 import AiWorker from "./ai-worker.ts?worker";
 
@@ -29,7 +29,7 @@ export type {
   Table,
   Verdict,
 } from "../generated/carom/server.ts";
-export type { Contact, Touch } from "../generated/facts.ts";
+export type { Attempt, Contact, Touch } from "../generated/facts.ts";
 export type Point = readonly [number, number];
 export type Played = Extract<MatchEvent, { type: "shot" }>;
 type WithoutTurn<Command> = Command extends unknown ? Omit<Command, "turn"> : never;
@@ -125,6 +125,10 @@ export function rulesFacts(rules: Rules, seating: Seating): RulesFacts {
 /** With the options that the seating or the other options rule out switched off. */
 export function fitRules(rules: Rules, seating: Seating): Rules {
   return rulesFacts(rules, seating).fitted;
+}
+
+export function aimFacts(game: Match, shot: Shot): AimFacts {
+  return module.call("aim-facts", game, shot);
 }
 
 /** The frozen ball or cushion that this aim would foul on, if any. */

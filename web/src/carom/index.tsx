@@ -15,6 +15,7 @@ export const carom: GameModule<CaromWire> = {
   Mirror,
   hasAi: true,
   hasRatings: true,
+  hasReview: true,
   results,
   firstRules: DISCIPLINES["four-ball"].rules,
   RulesForm,

@@ -16,7 +16,7 @@ export const COMPETITION_SWITCHES = [
   "lower_target_opens",
   "take_back",
 ] as const;
-export const EXPLAINED = ["masse", ...COMPETITION_SWITCHES, ...COMPETITION_COUNTS] as const;
+export const EXPLAINED = ["masse", "hints", ...COMPETITION_SWITCHES, ...COMPETITION_COUNTS] as const;
 
 type Option = keyof ReturnType<typeof t>["rules"] & keyof Rules;
 
@@ -33,7 +33,7 @@ export function describeCompetition(rules: Rules): string[] {
 
 function describeBeyondHall(rules: Rules): string[] {
   const cloth = rules.cloth ? [t().cloths[rules.cloth] ?? rules.cloth] : [];
-  return [...cloth, ...namesOf(rules, ["masse"]), ...describeCompetition(rules)];
+  return [...cloth, ...namesOf(rules, ["masse", "hints"]), ...describeCompetition(rules)];
 }
 
 /** For a list or a header: what a player from an ordinary hall would not expect. */

@@ -4,7 +4,7 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { redirect } from "../browser/router.ts";
 import type { Account, Device, MemberSummary, SignedIn } from "../generated/club.ts";
-import { request, send } from "../online/http.ts";
+import { send } from "../online/http.ts";
 import { dateAndTime, List } from "../shell/lists.tsx";
 import { t } from "../text/index.ts";
 import { CopyLink } from "../ui/CopyLink.tsx";
@@ -15,6 +15,7 @@ import { asMember } from "../ui/labels.ts";
 import { Linked } from "../ui/marks.tsx";
 import { notify } from "../ui/notify.ts";
 import { useButtonAction } from "./action.ts";
+import { download } from "./download.ts";
 import { endKey, getKey } from "./keys.ts";
 import { ActionForm, Confirm, labelOf, type Question, Standing, TextField } from "./parts.tsx";
 import { w } from "./words.ts";
@@ -154,15 +155,6 @@ function Bots(): VNode {
   );
 }
 
-/** Not a plain link, which would lack the page's header. */
-async function downloadHistory(): Promise<void> {
-  const answer = await request("GET", "me/history.csv");
-  const file = await answer.blob().catch(() => Promise.reject({ code: "unreachable" }));
-  const href = URL.createObjectURL(file);
-  Object.assign(document.createElement("a"), { href, download: "carom-history.csv" }).click();
-  URL.revokeObjectURL(href);
-}
-
 function OwnData({ name }: { name: string }): VNode {
   const { run, isBusy } = useButtonAction();
   /** None while the question is not being asked. */
@@ -180,7 +172,7 @@ function OwnData({ name }: { name: string }): VNode {
   return (
     <section class="card">
       <h2>{w().yourData}</h2>
-      <Button disabled={isBusy} onClick={() => run(downloadHistory)}>
+      <Button disabled={isBusy} onClick={() => run(() => download("me/history.csv", "carom-history.csv"))}>
         {w().exportHistory}
       </Button>
       <Button look="danger" onClick={() => setPassword("")}>

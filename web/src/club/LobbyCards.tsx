@@ -12,9 +12,10 @@ import { ChallengeLink, MemberRow } from "./MembersPage.tsx";
 import { w } from "./words.ts";
 
 export function OwnRooms(): VNode | null {
-  // A search is its browser's, and the quick match's card takes it up.
+  // A search is its browser's, and the quick match's card takes it up. A call has its own card.
   const rooms = (account.value?.rooms ?? [])
     .filter(({ access, phase }) => access !== "quick" || phase !== "waiting")
+    .filter(({ code }) => !account.value?.calls?.some(({ room }) => room === code))
     .toSorted((a, b) => Number(b.phase === "playing") - Number(a.phase === "playing"));
   if (rooms.length === 0) return null;
   return (
@@ -54,6 +55,7 @@ export function ClubCard(): VNode {
       </ul>
       <nav class="menu" aria-label={t().club}>
         <a href={profilePath(member.value?.name ?? "")}>{w().myProfile}</a>
+        <a href="/tournaments">{t().tournaments}</a>
         <a href="/ranking">{t().ranking}</a>
         <a href="/members">{t().members}</a>
         <a href="/account">{w().account}</a>

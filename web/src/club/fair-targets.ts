@@ -14,7 +14,7 @@ type FairTargets = {
 /** None in a room whose targets are not each player's to choose. */
 export function useFairTargets(session: RoomSession): FairTargets {
   const [{ charter, rules, players, rated }, me] = [session.room.value, session.me.value];
-  const isChosen = !rated && !policyOf(charter).is_matchmade;
+  const isChosen = !rated && !charter.booking && !policyOf(charter).is_matchmade;
   const { items: all = [] } = useListing<Handicap>(
     isChosen ? handicapsPath({ kind: charter.kind, rules, players }) : undefined,
   );

@@ -21,3 +21,9 @@ export function ratingText(figures: Figures): string {
 export function dateText(unixS: number): string {
   return new Date(1000 * unixS).toLocaleDateString(language.value, { dateStyle: "medium" });
 }
+
+/** For a countdown, which stops at 0:00. */
+export function minutesAndSeconds(leftS: number): string {
+  const wholeS = Math.max(0, Math.ceil(leftS));
+  return `${Math.floor(wholeS / 60)}:${`${wholeS % 60}`.padStart(2, "0")}`;
+}

@@ -15,6 +15,7 @@ import { SignInPage } from "./SignIn.tsx";
 import "./club.css";
 
 export { AfterMatch } from "./AfterMatch.tsx";
+export { Calls } from "./Calls.tsx";
 export { Challenges } from "./Challenges.tsx";
 export { ClubCard, OwnRooms } from "./LobbyCards.tsx";
 export { WaitingMembers } from "./WaitingMembers.tsx";

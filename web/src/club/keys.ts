@@ -2,7 +2,7 @@
 
 import type { SignedIn } from "../generated/club.ts";
 import { account, refreshAccount } from "../online/account.ts";
-import { send } from "../online/http.ts";
+import { send, sendForKey } from "../online/http.ts";
 import { member, setMember } from "../online/member.ts";
 import { forgetSeat, tokenFor } from "../online/seats.ts";
 import type { Refusal } from "../online/wire.ts";
@@ -38,7 +38,7 @@ function deviceName(): string {
 
 /** By any route that answers with a key. */
 export async function getKey(method: "POST" | "PUT", path: string, body: object): Promise<void> {
-  const ask = (): Promise<SignedIn> => send(method, path, { ...body, device: deviceName() });
+  const ask = (): Promise<SignedIn> => sendForKey(method, path, { ...body, device: deviceName() });
   // The refusal has cleared a dead cookie that was in the way.
   await ask().catch((refusal: Refusal) => (refusal.code === "wrong-key" ? ask() : Promise.reject(refusal)));
   await refreshAccount();

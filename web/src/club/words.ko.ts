@@ -1,5 +1,19 @@
 import type { en } from "./words.en.ts";
 
+const TOURNAMENT_ACTS: Record<string, string> = {
+  create: "개설",
+  enter: "참가자 등록",
+  withdraw: "참가자 제외",
+  start: "시작",
+  pause: "일시 중지",
+  resume: "재개",
+  cancel: "취소",
+  table: "실제 당구대로 옮김",
+  result: "결과 입력",
+  correct: "결과 정정",
+  replay: "재경기",
+};
+
 export const ko: typeof en = {
   name: "이름",
   show: "보기",
@@ -96,6 +110,13 @@ export const ko: typeof en = {
   awaitsAnswer: (name) => `${name} 님의 답을 기다리고 있습니다.`,
   hasDeclined: (name) => `${name} 님이 거절했습니다.`,
   withdraw: "신청 취소",
+  youAreCalled: "경기 호출",
+  calledToPlay: (name) => `${name} 님과 경기할 차례입니다.`,
+  waitingElsewhere: (name) => `다른 탭에서 ${name} 님을 기다리고 있습니다.`,
+  yourMatchIsOn: (name) => `${name} 님과의 경기가 진행 중입니다.`,
+  timeToCome: (time) => `${time} 안에 입장`,
+  leavesThisMatch: "지금 치는 경기에서 나가게 됩니다.",
+  goToMatch: "경기 입장",
   fairTargets: "추천 다마수",
   provisionalHint: "임시 다마수는 친 횟수가 적어 크게 바뀔 수 있습니다.",
   playTo: (target) => `내 다마수 ${target}점으로 치기`,
@@ -146,6 +167,7 @@ export const ko: typeof en = {
     unban: (name) => `${name} 이용 정지 해제`,
     "fix-handicap": (name, handicap) => `${name} 다마수 지정: ${handicap}`,
     "free-handicap": (name, game) => `${name} 다마수 지정 해제: ${game}`,
+    tournament: (id, act) => `대회 ${id}: ${TOURNAMENT_ACTS[act] ?? act}`,
     "close-room": (room) => `${room} 방 닫음`,
     "remove-player": (room) => `${room} 방의 참가자 내보냄`,
     "mute-player": (room) => `${room} 방의 참가자 채팅 금지`,

@@ -2,12 +2,15 @@
 
 import { signal } from "@preact/signals";
 import { PING_AFTER_MS, SILENCE_MS } from "../generated/constants.ts";
+import { Crossing, hangUp, type Outgoing } from "./crossing.ts";
 import { isServerUp } from "./health.ts";
 import { Watchdog } from "./watchdog.ts";
 import type { Hello, Refusal, ServerMessage } from "./wire.ts";
 
 const FIRST_WAIT_MS = 100;
 const LONGEST_WAIT_MS = 3000;
+/** For each room and each outage. The first route may be stale, and the second a guess. */
+const SHORTCUT_TRIES = 3;
 
 export type Listener = {
   hello(): Hello;
@@ -25,6 +28,16 @@ export class Connection {
   #asking: AbortController | undefined;
   #timer: ReturnType<typeof setTimeout> | undefined;
   #waitMs = FIRST_WAIT_MS;
+  #room: string | undefined;
+  /** The latest that this socket has been told. */
+  #route: number | undefined;
+  #triesLeft = SHORTCUT_TRIES;
+  /** One has cost the connection, so trying another might never end. */
+  #hasShortcutFailed = false;
+  /** Its hello may yet arrive, and take the seat from the socket that came after it. */
+  #hasStrayHello = false;
+  #unansweredPings = 0;
+  #crossing: Crossing | undefined;
 
   constructor(listener: Listener) {
     this.#listener = listener;
@@ -35,9 +48,40 @@ export class Connection {
   }
 
   /** Dropped while the connection is down. */
-  send(message: object): void {
+  send(message: Outgoing): void {
+    if (this.#crossing?.holds(message)) return;
     const isOpen = this.isConnected.peek() && this.#socket?.readyState === WebSocket.OPEN;
-    if (isOpen) this.#socket?.send(JSON.stringify(message));
+    if (isOpen) this.#write(message);
+  }
+
+  /** Tries for the node of a cluster that owns the room, if the server has said that this socket is relayed. */
+  takeShortcut(): void {
+    const [old, route] = [this.#socket, this.#route];
+    if (!old || route === undefined || this.#crossing || this.#triesLeft === 0 || this.#hasShortcutFailed)
+      return;
+    this.#route = undefined;
+    this.#triesLeft--;
+    this.#crossing = new Crossing(dial(`?route=${route}`), {
+      ping: () => this.#write({ type: "ping" }),
+      hello: () => this.#listener.hello(),
+      crossed: (shortcut, welcome, held) => {
+        hangUp(old);
+        this.#adopt(shortcut);
+        this.#receive(welcome);
+        // A command is sent again after any welcome.
+        for (const message of held) if (message.type !== "command") this.send(message);
+      },
+      stayed: (unread, held) => {
+        this.#crossing = undefined;
+        for (const message of held) this.send(message);
+        for (const message of unread) this.#receive(message);
+        if (this.#socket?.readyState === WebSocket.CLOSED) this.#handleLoss(undefined);
+      },
+      failed: () => {
+        this.#hasShortcutFailed = true;
+        this.#handleLoss(undefined);
+      },
+    });
   }
 
   close(): void {
@@ -47,13 +91,28 @@ export class Connection {
     this.#closeSocket();
   }
 
+  #write(message: Outgoing): void {
+    if (message.type === "ping") this.#unansweredPings++;
+    this.#socket?.send(JSON.stringify(message));
+  }
+
   #open(): void {
-    const socket = new WebSocket(`${location.origin.replace("http", "ws")}/ws`, "carom.json");
-    this.#socket = socket;
+    const socket = dial("");
+    this.#adopt(socket);
+    this.#triesLeft = SHORTCUT_TRIES;
     socket.onopen = () => socket.send(JSON.stringify(this.#listener.hello()));
-    socket.onmessage = ({ data }) => this.#receive(JSON.parse(data));
-    socket.onclose = () => this.#handleLoss(undefined);
     this.#setTimer(PING_AFTER_MS, () => this.#handleLoss(undefined));
+  }
+
+  #adopt(socket: WebSocket): void {
+    [this.#socket, this.#route, this.#crossing] = [socket, undefined, undefined];
+    this.#unansweredPings = 0;
+    socket.onmessage = ({ data }) => {
+      const message = JSON.parse(data);
+      const isLastPong = message.type === "pong" && --this.#unansweredPings === 0;
+      if (!this.#crossing?.takes(message, isLastPong)) this.#receive(message);
+    };
+    socket.onclose = () => this.#crossing?.hasGreeted || this.#handleLoss(undefined);
   }
 
   async #openOnceUp(): Promise<void> {
@@ -69,9 +128,15 @@ export class Connection {
 
   #receive(message: ServerMessage): void {
     if (message.type === "closed") {
-      this.#handleLoss(message);
+      // If another device has the seat after all, the server refuses the return.
+      const isOwnDoing = message.code === "replaced" && this.#hasStrayHello;
+      if (isOwnDoing) this.#hasStrayHello = false;
+      this.#handleLoss(isOwnDoing ? undefined : message);
       return;
     }
+    if (message.type === "shortcut") this.#route = message.route;
+    if (message.type === "welcome" && message.room !== this.#room)
+      [this.#room, this.#triesLeft] = [message.room, SHORTCUT_TRIES];
     this.#waitMs = FIRST_WAIT_MS;
     this.isConnected.value = true;
     this.watchdog.heard();
@@ -97,6 +162,7 @@ export class Connection {
   };
 
   #handleLoss(refusal: Refusal | undefined): void {
+    if (this.#crossing?.hasGreeted) this.#hasShortcutFailed = this.#hasStrayHello = true;
     this.#closeSocket();
     if (!this.#listener.lost(refusal)) {
       this.close();
@@ -116,14 +182,17 @@ export class Connection {
     this.#asking?.abort();
     this.isConnected.value = false;
     this.watchdog.stop();
-    if (!this.#socket) return;
-    this.#socket.onopen = this.#socket.onmessage = this.#socket.onclose = null;
-    this.#socket.close();
-    this.#socket = undefined;
+    this.#crossing?.abandon();
+    if (this.#socket) hangUp(this.#socket);
+    this.#socket = this.#crossing = undefined;
   }
 
   #setTimer(waitMs: number, action: () => void): void {
     clearTimeout(this.#timer);
     this.#timer = setTimeout(action, waitMs);
   }
+}
+
+function dial(query: string): WebSocket {
+  return new WebSocket(`${location.origin.replace("http", "ws")}/ws${query}`, "carom.json");
 }

@@ -10,8 +10,16 @@ import { CommandQueue } from "./command-queue.ts";
 import { Connection } from "./connection.ts";
 import type { GameEngine, Mirror } from "./engine.ts";
 import { type Exit, exitsIn } from "./exits.ts";
+import { isKeyChanging, keyChange } from "./key-change.ts";
 import { member } from "./member.ts";
-import { adoptSearch, forgetSearch, isSearcher, meetsStrangers, renewSearch } from "./search.ts";
+import {
+  adoptSearch,
+  forgetSearch,
+  isSearcher,
+  isSearchRoom,
+  meetsStrangers,
+  renewSearch,
+} from "./search.ts";
 import { forgetSeat, identity, rememberSeat } from "./seats.ts";
 import { type Change, changesBetween, isConsent, needsConsent, withChanges } from "./terms.ts";
 import type {
@@ -67,6 +75,7 @@ export class Session<W extends Wire = Wire, Game extends GameEngine = GameEngine
   readonly #loadGame: (kind: string) => Promise<Game>;
   readonly #isForMember = member.peek() !== null;
   #entry: Entry;
+  #knownKeyChange = keyChange.peek();
   #player: number | null = null;
   #device: Welcome["device"];
   /** A seat is waited for through any outage. Someone who is only arriving is told. */
@@ -146,6 +155,7 @@ export class Session<W extends Wire = Wire, Game extends GameEngine = GameEngine
       device: this.#device,
       roll_call: true,
       spectator_count: true,
+      shortcuts: true,
       identity: identity(),
     };
   }
@@ -159,10 +169,18 @@ export class Session<W extends Wire = Wire, Game extends GameEngine = GameEngine
   #triesAgain(refusal: Refusal | undefined): boolean {
     if (refusal === undefined || refusal.retry_after_ms != null)
       return this.#waitsForServer || refusal?.code === "restarting";
+    if (refusal.code === "wrong-key") return this.#mayHaveNewKey();
     const isUnknown = this.#entry.type === "resume" && SEAT_IS_UNKNOWN.includes(refusal.code);
     const renewed = isUnknown && renewSearch(this.token);
     if (renewed) [this.#entry, this.#device] = [renewed, undefined];
     return Boolean(renewed);
+  }
+
+  /** A new password, set in any tab, closes this socket but leaves the browser signed in. */
+  #mayHaveNewKey(): boolean {
+    const known = this.#knownKeyChange;
+    this.#knownKeyChange = keyChange.peek();
+    return member.peek() !== null && (isKeyChanging() || known !== this.#knownKeyChange);
   }
 
   #fail(error: unknown): void {
@@ -193,6 +211,8 @@ export class Session<W extends Wire = Wire, Game extends GameEngine = GameEngine
     if (message.type === "chat") this.#hear([message]);
     if (message.type === "spectators") this.spectators.value = message.count;
     if (message.type === "signal") this.onSignal?.(message.signal, message.player);
+    // Until its match starts, a search may yet be moved to another node.
+    if (!this.#isLeaving && this.#mirror && !isSearchRoom(this.room.peek())) this.connection.takeShortcut();
     if (message.type === "refused") {
       notify(this.game?.refusals?.()[message.code] ?? refusalText(message));
       if (message.n === null) return;

@@ -4,6 +4,7 @@ import type { Play } from "../online/wire.ts";
 import { t } from "../text/index.ts";
 import { Button } from "../ui/fields.tsx";
 import { ResultCard } from "../ui/ResultCard.tsx";
+import { BookingLink } from "./BookingLink.tsx";
 import { Changes } from "./Changes.tsx";
 import type { RoomSession } from "./game.ts";
 import { entrantNames, sideName, sideOf } from "./names.ts";
@@ -52,7 +53,8 @@ export function Ending({ session, play, onDismiss, onSearch, children }: Props):
       {children}
       {me && <Changes session={session} />}
       <div class="row">
-        {!isDeserted && (
+        <BookingLink charter={charter} look="primary" />
+        {!isDeserted && !charter.booking && (
           <Button look="primary" onClick={offersRematch ? rematch : onDismiss}>
             {offersRematch ? t().rematch : t().toWaitingRoom}
           </Button>
@@ -65,6 +67,16 @@ export function Ending({ session, play, onDismiss, onSearch, children }: Props):
         <a class="button" href={`/m/${lineup.record}`} target="_blank" rel="noopener">
           {t().replay}
         </a>
+        {session.game.hasReview && (
+          <a
+            class="button"
+            href={`/m/${lineup.record}#review=${Math.max(0, ownSeat)}`}
+            target="_blank"
+            rel="noopener"
+          >
+            {t().review}
+          </a>
+        )}
       </div>
       <PastMatches room={session.room.value} except={lineup.record} />
     </ResultCard>

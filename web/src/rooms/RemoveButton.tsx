@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { Player } from "../online/wire.ts";
 import { t } from "../text/index.ts";
-import { Dialog } from "../ui/Dialog.tsx";
+import { AskFirst } from "../ui/AskFirst.tsx";
 import { Button } from "../ui/fields.tsx";
 import { verbatim } from "../ui/translation.tsx";
 import type { RoomSession } from "./game.ts";
@@ -28,15 +28,14 @@ export function RemoveButton({ session, player, label, disabled }: Props): VNode
         {t().remove}
       </Button>
       {askedOf === player.id && (
-        <Dialog title={t().removeQuestion(verbatim(label))} onClose={close}>
-          <p>{t().removeHint}</p>
-          <div class="row">
-            <Button onClick={close}>{t().cancel}</Button>
-            <Button look="danger" onClick={remove}>
-              {t().remove}
-            </Button>
-          </div>
-        </Dialog>
+        <AskFirst
+          title={t().removeQuestion(verbatim(label))}
+          hint={t().removeHint}
+          no={t().cancel}
+          yes={t().remove}
+          onNo={close}
+          onYes={remove}
+        />
       )}
     </>
   );

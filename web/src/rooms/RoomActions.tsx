@@ -3,6 +3,7 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { t } from "../text/index.ts";
+import { AskFirst } from "../ui/AskFirst.tsx";
 import { CopyLink, QrCode } from "../ui/CopyLink.tsx";
 import { Dialog } from "../ui/Dialog.tsx";
 import { Button } from "../ui/fields.tsx";
@@ -26,17 +27,12 @@ export function RoomActions({ session }: { session: RoomSession }): VNode {
       {isPlaying ? (
         <Button onClick={() => setOpen("resign")}>{t().resign}</Button>
       ) : (
-        <Button onClick={() => session.send({ room: { type: "leave" } })}>{t().leave}</Button>
+        !session.room.value.charter.booking && (
+          <Button onClick={() => session.send({ room: { type: "leave" } })}>{t().leave}</Button>
+        )
       )}
       {open === "resign" && isPlaying && (
-        <Dialog title={t().resignQuestion} onClose={close}>
-          <div class="row">
-            <Button onClick={close}>{t().playOn}</Button>
-            <Button look="danger" onClick={resign}>
-              {t().resign}
-            </Button>
-          </div>
-        </Dialog>
+        <AskFirst title={t().resignQuestion} no={t().playOn} yes={t().resign} onNo={close} onYes={resign} />
       )}
       {open === "move" && (
         <Dialog title={t().moveDevice} onClose={close}>

@@ -5,7 +5,9 @@ import { t } from "../text/index.ts";
 /** It leads back to the screen that it is on. */
 export function SignInLink({ look }: { look: string }): VNode {
   const { pathname } = address.value;
-  const next = /^\/(r|m|new|pair)\b/.test(pathname) ? `?next=${location.pathname}${location.hash}` : "";
+  const next = /^\/(r|m|t|new|pair|tournaments)\b/.test(pathname)
+    ? `?next=${location.pathname}${location.hash}`
+    : "";
   return (
     <a class={`button ${look}`} href={`/sign-in${next}`}>
       {t().signIn}

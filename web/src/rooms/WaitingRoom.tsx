@@ -69,19 +69,21 @@ export function WaitingRoom({
             onChange={(rated) => session.send({ room: { type: "rated", rated } })}
           />
         )}
-        {me && !me.ready && session.isAskedAgain.value && (
-          <div class="warning" role="status">
-            <b>{t().askedAgain}</b>
-            <Changes session={session} />
-          </div>
-        )}
         {me && (
-          <Button
-            look={me.ready ? "big" : "primary big"}
-            onClick={() => session.send({ room: { type: me.ready ? "unready" : "ready" } })}
-          >
-            {me.ready ? t().notReady : t().ready}
-          </Button>
+          <div class="column readiness">
+            {!me.ready && session.isAskedAgain.value && (
+              <div class="warning" role="status">
+                <b>{t().askedAgain}</b>
+                <Changes session={session} />
+              </div>
+            )}
+            <Button
+              look={me.ready ? "big" : "primary big"}
+              onClick={() => session.send({ room: { type: me.ready ? "unready" : "ready" } })}
+            >
+              {me.ready ? t().notReady : t().ready}
+            </Button>
+          </div>
         )}
         <p class="dim centred" aria-live="polite">
           {waitsFor}

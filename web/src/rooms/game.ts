@@ -28,6 +28,8 @@ export type GameModule<W extends Wire = Wire> = GameEngine & {
   results: Results<W>;
   hasAi: boolean;
   hasRatings?: boolean;
+  /** Its replay opens a review of a seat's play at `#review=SEAT`. */
+  hasReview?: boolean;
   /** None for the server's defaults. */
   firstRules?: W["rules"];
   RulesForm?: FunctionComponent<{ rules: W["rules"]; seating: Seating; onChange(rules: W["rules"]): void }>;

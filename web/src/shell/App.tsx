@@ -13,8 +13,9 @@ import { asMember } from "../ui/labels.ts";
 import { profilePath } from "../ui/marks.tsx";
 import { Notices } from "../ui/Notices.tsx";
 import { openDialogCount } from "../ui/notify.ts";
-import { ClubPart, ClubScreen } from "./club-parts.tsx";
+import { ClubPart, ClubScreen, LadderScreen, TournamentScreen } from "./club-parts.tsx";
 import { session } from "./current-room.ts";
+import { DrillsPage } from "./DrillsPage.tsx";
 import { ErrorPage } from "./ErrorPage.tsx";
 import icon from "./icon.svg";
 import { Lobby } from "./Lobby.tsx";
@@ -59,6 +60,7 @@ export function App(): VNode {
         {hasClub.value && <AccountLink />}
       </header>
       <main>
+        {member.value && <ClubPart show={({ Calls }) => <Calls />} />}
         {member.value && <ClubPart show={({ Challenges }) => <Challenges />} />}
         {screen(address.value)}
       </main>
@@ -81,7 +83,7 @@ function AccountLink(): VNode | null {
 }
 
 function screen(url: URL): VNode {
-  const { pathname, search, searchParams, hash } = url;
+  const { pathname, searchParams, hash } = url;
   const [, name = "", ...rest] = pathname.split("/");
   const id = rest.join("/");
   if (pathname === "/") return <Lobby />;
@@ -89,10 +91,15 @@ function screen(url: URL): VNode {
   if (name === "r") return <RoomPage key={id} code={id} />;
   if (name === "m") return <ReplayPage key={id} record={id} />;
   if (name === "help" && id === "") return <Help />;
-  if (name === "practice" && id === "") return <Solo key={search} link={searchParams} />;
+  if (name === "practice" && id === "") return <Solo key={url} link={searchParams} />;
   if (name === "practice" && id === "ai") return <Versus />;
+  if (name === "practice" && id === "drills") return <DrillsPage link={searchParams} />;
   if (name === "practice" && id === "basics") return <Basics />;
   if (hasClub.value && pathname === "/pair") return <PairPage hash={hash} />;
-  if (hasClub.value && CLUB_SCREENS.includes(name)) return <ClubScreen address={url} />;
+  if (hasClub.value && CLUB_SCREENS.includes(name)) return <ClubScreen show={({ screen }) => screen(url)} />;
+  if (hasClub.value && (name === "t" || name === "tournaments"))
+    return <TournamentScreen show={({ screen }) => screen(url)} />;
+  if (hasClub.value && pathname === "/ladder")
+    return <LadderScreen show={({ LadderPage }) => <LadderPage />} />;
   return <ErrorPage text={t().noSuchPage} />;
 }

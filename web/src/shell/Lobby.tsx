@@ -3,6 +3,7 @@ import type { VNode } from "preact";
 import { pathFor } from "../browser/links.ts";
 import { navigate } from "../browser/router.ts";
 import { Poster } from "../carom/Poster.tsx";
+import type { Resident, TournamentSummary } from "../generated/club.ts";
 import { account, club } from "../online/account.ts";
 import { isUnreachable } from "../online/http.ts";
 import { hasClub, member } from "../online/member.ts";
@@ -13,8 +14,9 @@ import { t } from "../text/index.ts";
 import { Form } from "../ui/fields.tsx";
 import { notify } from "../ui/notify.ts";
 import { verbatim } from "../ui/translation.tsx";
-import { ClubPart } from "./club-parts.tsx";
+import { ClubPart, LadderPart, TournamentPart } from "./club-parts.tsx";
 import { MatchList, RoomList } from "./lists.tsx";
+import { useListing } from "./polling.ts";
 import { QuickMatch } from "./QuickMatch.tsx";
 
 export function Lobby(): VNode {
@@ -30,6 +32,7 @@ export function Lobby(): VNode {
         </p>
       )}
       {member.value && <ClubPart show={({ OwnRooms }) => <OwnRooms />} />}
+      {hasClub.value && <TournamentsOn />}
       <section class="hero">
         <div>
           <h1>{t().headline}</h1>
@@ -61,12 +64,15 @@ export function Lobby(): VNode {
           <h2>{t().onYourOwn}</h2>
           <nav class="menu" aria-label={t().onYourOwn}>
             <a href="/practice/ai">{t().againstAi}</a>
+            <a href="/practice/drills">{t().drills}</a>
             <a href="/practice/basics">{t().basics}</a>
             <a href="/help">{t().helpAndLessons}</a>
+            {hasClub.value && <a href="/ladder">{t().ladder}</a>}
           </nav>
         </section>
       </div>
       <div class="cards">
+        {hasClub.value && <BotsOnline />}
         <RoomList />
         <MatchList />
         <section class="card">
@@ -81,6 +87,17 @@ export function Lobby(): VNode {
   );
 }
 
+function TournamentsOn(): VNode | null {
+  const { items = [] } = useListing<TournamentSummary>("tournaments");
+  const on = items.filter(({ phase }) => phase !== "finished");
+  return on.length > 0 ? <TournamentPart show={({ LobbyCard }) => <LobbyCard tournaments={on} />} /> : null;
+}
+
+function BotsOnline(): VNode | null {
+  const { items = [] } = useListing<Resident>("bots");
+  return items.length > 0 ? <LadderPart show={({ BotsCard }) => <BotsCard bots={items} />} /> : null;
+}
+
 function GuestsClubCard(): VNode {
   return (
     <section class="card">
@@ -88,6 +105,7 @@ function GuestsClubCard(): VNode {
       <p class="dim">{t().clubHint}</p>
       <nav class="menu" aria-label={t().club}>
         {!club.value?.invite_only && <a href="/sign-up">{t().signUp}</a>}
+        <a href="/tournaments">{t().tournaments}</a>
         <a href="/ranking">{t().ranking}</a>
         <a href="/members">{t().members}</a>
       </nav>

@@ -10,6 +10,8 @@ import { isSearcher, isSearchRoom } from "../online/search.ts";
 import { forgetSeat, tokenFor } from "../online/seats.ts";
 import type { Refusal } from "../online/wire.ts";
 import { Absences } from "../rooms/Absences.tsx";
+import { BookingLink } from "../rooms/BookingLink.tsx";
+import { asBooked, lastBooked, useRememberedBooking } from "../rooms/booked.ts";
 import { Chat } from "../rooms/Chat.tsx";
 import { Ending } from "../rooms/Ending.tsx";
 import type { RoomSession } from "../rooms/game.ts";
@@ -22,8 +24,17 @@ import { WaitingRoom } from "../rooms/WaitingRoom.tsx";
 import { refusalText, t } from "../text/index.ts";
 import { Button } from "../ui/fields.tsx";
 import { notify } from "../ui/notify.ts";
-import { ClubPart } from "./club-parts.tsx";
-import { acceptedRoom, disconnect, enter, isEntering, isSearching, join, session } from "./current-room.ts";
+import { ClubPart, LadderPart, TournamentScreen } from "./club-parts.tsx";
+import {
+  acceptedRoom,
+  awaitedBot,
+  disconnect,
+  enter,
+  isEntering,
+  isSearching,
+  join,
+  session,
+} from "./current-room.ts";
 import { ErrorPage } from "./ErrorPage.tsx";
 import { MatchBegun } from "./MatchBegun.tsx";
 import { MatchFound } from "./MatchFound.tsx";
@@ -32,7 +43,8 @@ import { chosenWish, findMatch, isFinding, lastPair, searchedWish, wishFor } fro
 import { Search } from "./Search.tsx";
 
 const NEEDS_RELOAD = ["physics-version", "protocol-version", "out-of-date", "not-loaded"];
-const FINAL = ["no-such-room", "room-closed", "removed", "left"];
+const GONE = ["no-such-room", "room-closed"];
+const FINAL = [...GONE, "removed", "left"];
 const NEEDS_SIGN_IN = ["wrong-key", "members-only"];
 
 /** By the address bar, which follows a search from room to room. */
@@ -109,6 +121,11 @@ export function RoomPage({ code }: { code: string }): VNode {
       </ErrorPage>
     );
   }
+  if (refusal && GONE.includes(refusal.code)) {
+    const booked = current ? asBooked(current.room.value) : lastBooked.peek();
+    if (booked?.charter.booking && booked.charter.code === code.toUpperCase())
+      return <TournamentScreen show={({ ClosedRoom }) => <ClosedRoom booked={booked} />} />;
+  }
   if (refusal) {
     const wasSearch = current !== undefined && isSearcher(current.room.value, current.me.value);
     const tryAgain = (): void => {
@@ -182,14 +199,17 @@ function OthersSearch({ session }: { session: RoomSession }): VNode {
 }
 
 function RoomView({ session }: { session: RoomSession }): VNode {
-  const { phase, play, players } = session.room.value;
+  const { charter, phase, play, players } = session.room.value;
   // One player's rematch must not snatch the last shot and the result from the others.
   const witnessed = useRef<number | undefined>(undefined);
   const [dismissed, dismiss] = useState<number>();
   useOutNotices(session);
   useRememberedMatches(session.room.value);
+  useRememberedBooking(session.room.value);
   if (phase !== "waiting") witnessed.current = play?.first_seq;
   if (!play || witnessed.current !== play.first_seq || dismissed === play.first_seq) {
+    if (charter.booking)
+      return <TournamentScreen show={({ BookedRoom }) => <BookedRoom session={session} />} />;
     if (session.me.value && isSearchRoom(session.room.value)) {
       return (
         <ErrorPage text={t().noRematch}>
@@ -205,6 +225,9 @@ function RoomView({ session }: { session: RoomSession }): VNode {
         isJoining={isEntering.value}
         onJoin={(seat) => join(session.room.value, seat)}
       >
+        {awaitedBot.value?.room === charter.code && (
+          <LadderPart show={({ AwaitedBot }) => <AwaitedBot session={session} />} />
+        )}
         {hasMember(players) && (
           <ClubPart show={({ WaitingMembers }) => <WaitingMembers session={session} />} />
         )}
@@ -235,7 +258,12 @@ function RoomView({ session }: { session: RoomSession }): VNode {
           </Ending>
         )
       }
-      actions={<RoomActions session={session} />}
+      actions={
+        <>
+          <RoomActions session={session} />
+          <BookingLink charter={charter} keepsSeat={phase === "playing" && session.me.value !== undefined} />
+        </>
+      }
       aside={
         <>
           <Lineup play={play} />

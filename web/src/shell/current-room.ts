@@ -2,6 +2,7 @@
 
 import { computed, signal } from "@preact/signals";
 import { navigate, showAddress } from "../browser/router.ts";
+import { remembered } from "../browser/settings.ts";
 import { refreshAccount } from "../online/account.ts";
 import { ownHandicap, type Table } from "../online/handicaps.ts";
 import { member } from "../online/member.ts";
@@ -22,6 +23,10 @@ export const passwordAnswer = signal<((isGiven: boolean) => void) | undefined>(u
 
 /** The room of a challenge that has just been accepted. Its page sits down without being asked. */
 export const acceptedRoom = signal<string | undefined>(undefined);
+
+type AwaitedBot = { name: string; room: string; asked_unix_ms: number; refusal?: Refusal };
+/** The resident bot that this browser has made a room for, until someone sits down there. */
+export const awaitedBot = remembered<AwaitedBot | null>("awaited-bot", null);
 
 let pending: RoomSession | undefined;
 

@@ -47,6 +47,7 @@ export const helpEn = {
     ["Space", "Shoot. Or pull the gauge down and let go"],
     ["V", "Cue view"],
     ["P", "Preview"],
+    ["H, Y", "Hint, and why the last shot missed"],
     ["N", "Diamond numbers"],
     ["F", "Faster playback"],
     ["Esc", "Skip the shot"],

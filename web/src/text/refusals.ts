@@ -61,6 +61,8 @@ export const refusalsEn: Sentences = {
   "not-online": "That member is not online.",
   declined: "They have just declined. Ask again in a few minutes.",
   upgrading: "That has to wait until the server's upgrade is over.",
+  "no-such-tournament": "There is no such tournament. Check the link.",
+  "bad-entry": "Something is wrong with the entries, so nobody was entered.",
 };
 
 /** The server's codes are worded in the shared crate, for the terminal too. The page adds its advice. */

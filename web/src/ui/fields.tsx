@@ -12,8 +12,9 @@ export function Select<T>({
   options,
   name = String,
   disabled,
+  required,
   onChange,
-}: Choices<T> & { disabled?: boolean }): VNode {
+}: Choices<T> & { disabled?: boolean; required?: boolean }): VNode {
   const id = useId();
   return (
     <div class="field">
@@ -21,6 +22,7 @@ export function Select<T>({
       <select
         id={id}
         disabled={disabled}
+        required={required}
         value={String(value)}
         onChange={({ currentTarget }) => onChange(options[currentTarget.selectedIndex] as T)}
       >

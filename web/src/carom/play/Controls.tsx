@@ -12,6 +12,7 @@ const REPEAT_MS = 70;
 
 type Props = {
   cue: Cue;
+  isBlank: boolean;
   disabled: boolean;
   onNudge(change: Parameters<Cue["add"]>): void;
   onShoot(): void;
@@ -19,7 +20,7 @@ type Props = {
 };
 
 /** The buttons for a `rolling` shot take the steppers' place, and never Shoot's. */
-export function Controls({ cue, disabled, onNudge, onShoot, rolling }: Props): VNode {
+export function Controls({ cue, isBlank, disabled, onNudge, onShoot, rolling }: Props): VNode {
   const { aim_mdeg, power_permille } = cue.shot.value;
   const turn = (sign: number) => (mdeg: number) => onNudge(["aim_mdeg", sign * mdeg]);
   return (
@@ -28,9 +29,9 @@ export function Controls({ cue, disabled, onNudge, onShoot, rolling }: Props): V
         <fieldset class="row steppers" disabled={disabled}>
           <div class="stepper">
             <FineAim label={t().aimLeft} sign="↺" onTurn={turn(1)} />
-            <span>
+            <span class="angle">
               <small>{t().aim}</small>
-              {(aim_mdeg / 1000).toFixed(2)}°
+              {isBlank ? "–" : `${(aim_mdeg / 1000).toFixed(2)}°`}
             </span>
             <FineAim label={t().aimRight} sign="↻" onTurn={turn(-1)} />
           </div>
@@ -38,7 +39,7 @@ export function Controls({ cue, disabled, onNudge, onShoot, rolling }: Props): V
             <Button onClick={() => onNudge(["power_permille", -50])}>−5%</Button>
             <span>
               <small>{t().power}</small>
-              {powerText(power_permille)}
+              {isBlank ? "–" : powerText(power_permille)}
             </span>
             <Button onClick={() => onNudge(["power_permille", 50])}>+5%</Button>
           </div>

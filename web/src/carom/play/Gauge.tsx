@@ -3,18 +3,19 @@
 import type { VNode } from "preact";
 import { useRef } from "preact/hooks";
 import { t } from "../../text/index.ts";
+import { keepDrag } from "../../ui/drag.ts";
 import type { Cue } from "./cue.ts";
 import { powerText } from "./words.ts";
 
 /** A finger that only rests on the gauge moves this far. */
 const SLACK_PX = 8;
 
-type Props = { cue: Cue; disabled: boolean; onShoot(powerPermille: number): void };
+type Props = { cue: Cue; isBlank: boolean; disabled: boolean; onShoot(powerPermille: number): void };
 
-export function Gauge({ cue, disabled, onShoot }: Props): VNode {
+export function Gauge({ cue, isBlank, disabled, onShoot }: Props): VNode {
   const fromY = useRef(0);
   const pulled = cue.pulledPermille;
-  const permille = pulled.value ?? cue.shot.value.power_permille;
+  const permille = isBlank ? 0 : (pulled.value ?? cue.shot.value.power_permille);
   const cancel = (): void => {
     pulled.value = undefined;
   };
@@ -43,8 +44,9 @@ export function Gauge({ cue, disabled, onShoot }: Props): VNode {
         if (powerPermille) onShoot(powerPermille);
       }}
       onPointerCancel={cancel}
+      onTouchMove={keepDrag}
     >
-      <b>{powerText(permille).replace(" ", "")}</b>
+      <b>{isBlank ? "–" : powerText(permille).replace(" ", "")}</b>
       <span>{t().pull}</span>
     </div>
   );

@@ -19,6 +19,7 @@ import { LastShot, VerdictLine } from "./LastShot.tsx";
 import { type Hand, Referee } from "./Referee.tsx";
 import { RulesLine } from "./RulesLine.tsx";
 import { Scores, type Seated, Statistics } from "./Scoreboard.tsx";
+import { Thickness } from "./Thickness.tsx";
 import { STROKES, TipButton, TipPad } from "./TipPad.tsx";
 import type { View } from "./view.ts";
 
@@ -26,6 +27,9 @@ import type { View } from "./view.ts";
 const DRAG_TURN_MDEG = 40_000;
 
 const numbering = remembered<Numbering>("diamond-numbers", "off");
+
+/** The coach's parts: buttons beside the table, a panel under it, and a dialog. */
+export type Coaching = Record<"buttons" | "panel" | "dialog", ComponentChildren> & { keys: Keys };
 
 type Props = {
   view: View;
@@ -47,6 +51,7 @@ type Props = {
   actions?: ComponentChildren;
   aside?: ComponentChildren;
   keys?: Keys;
+  coaching?: Coaching;
 };
 
 export function Play({
@@ -62,6 +67,7 @@ export function Play({
   actions,
   aside,
   keys,
+  coaching,
 }: Props): VNode {
   const { cue, playback, isCueView } = view;
   const [showsKeys, setShowsKeys] = useState(false);
@@ -69,6 +75,8 @@ export function Play({
   const [canShoot, game] = [view.canShoot.value, view.shownGame.value];
   const mayRaise = game.rules.masse === true;
   const showsPad = wantsPad && canShoot;
+  /** Out of turn the cue holds only what was left from the last one. */
+  const isBlank = hand !== undefined && hand.seat !== game.position.turn?.seat;
   /** Taking up the cue ends a look back at the last shot. */
   const withCue =
     <T,>(action: (argument: T) => void) =>
@@ -82,6 +90,7 @@ export function Play({
   const shoot = withCue((power_permille: number | undefined) => {
     if (power_permille !== undefined) cue.set({ power_permille });
     setWantsPad(false);
+    view.aimed = { turn: game.position.turn?.number, shot: cue.shot.peek() };
     onShoot?.(cue.shot.peek());
   });
   const aim = withCue(({ at, movedRight }: Touching) => {
@@ -114,6 +123,7 @@ export function Play({
     KeyF: () => (playsFast.value = !playsFast.value),
     Escape: () => playback.stop(),
     Slash: () => setShowsKeys(true),
+    ...coaching?.keys,
     ...keys,
   });
   const rolling = playback.isFresh.value && (
@@ -149,16 +159,21 @@ export function Play({
             </div>
             {!playback.isOnTable.value && overlay}
           </div>
-          {onShoot && <Gauge cue={cue} disabled={!canShoot} onShoot={shoot} />}
+          {onShoot && <Gauge cue={cue} isBlank={isBlank} disabled={!canShoot} onShoot={shoot} />}
           {onShoot && (
             <TipButton
               cue={cue}
+              isBlank={isBlank}
               mayRaise={mayRaise}
               disabled={!canShoot}
               isOpen={showsPad}
               onClick={() => setWantsPad(!wantsPad)}
             />
           )}
+          <div class="coaching">
+            {onShoot && !game.rules.no_aim_line && <HeldThickness view={view} />}
+            {coaching?.buttons}
+          </div>
         </div>
         <div class="controls">
           {showsPad && (
@@ -167,6 +182,7 @@ export function Play({
           {onShoot ? (
             <Controls
               cue={cue}
+              isBlank={isBlank}
               disabled={!canShoot}
               onNudge={nudge}
               onShoot={() => shoot(undefined)}
@@ -175,6 +191,7 @@ export function Play({
           ) : (
             rolling
           )}
+          {coaching?.panel}
           <div class="row tools">
             {tools}
             {onShoot && seated && seated.length > 1 && (
@@ -223,7 +240,17 @@ export function Play({
         </div>
         {seated && <Statistics game={game} seated={seated} />}
       </div>
+      {coaching?.dialog}
       {showsKeys && <KeysDialog rules={game.rules} onClose={() => setShowsKeys(false)} />}
+    </div>
+  );
+}
+
+/** A part of its own, so that aiming does not render the whole screen. It keeps its room out of turn. */
+function HeldThickness({ view }: { view: View }): VNode {
+  return (
+    <div class="held">
+      {view.canShoot.value && <Thickness game={view.game.value} shot={view.cue.shot.value} />}
     </div>
   );
 }

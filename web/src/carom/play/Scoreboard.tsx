@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { SIDES } from "../../generated/constants.ts";
 import { Name } from "../../rooms/Name.tsx";
-import { sideName } from "../../rooms/names.ts";
+import { sidesOf } from "../../rooms/names.ts";
 import { t } from "../../text/index.ts";
 import { type Ball, factsOf, type Match } from "../engine.ts";
 
@@ -67,7 +67,7 @@ export function Scores({ game, seated }: Props): VNode {
 
 export function Statistics({ game, seated }: Props): VNode {
   const { seating, sides } = game.position;
-  const [facts, names] = [factsOf(game).sides, seated.map(({ name }) => name)];
+  const facts = factsOf(game).sides;
   const limit = game.rules.inning_limit;
   const rows: [string, (string | number)[]][] = [
     [t().score, sides.map(({ score }) => score)],
@@ -84,9 +84,13 @@ export function Statistics({ game, seated }: Props): VNode {
         <thead>
           <tr>
             <th>{t().scoreboard}</th>
-            {sides.map((_, side) => (
-              <th key={side} title={sideName(seating, side, names)}>
-                <Name label={sideName(seating, side, names)} />
+            {sidesOf(seating).map((seats, side) => (
+              <th key={side}>
+                {seats.map((seat) => (
+                  <bdi key={seat} translate={false}>
+                    {seated[seat]?.name}
+                  </bdi>
+                ))}
               </th>
             ))}
           </tr>

@@ -3,6 +3,7 @@
 import type { VNode } from "preact";
 import { STEEPEST_DEG } from "../../generated/constants.ts";
 import { t } from "../../text/index.ts";
+import { keepDrag } from "../../ui/drag.ts";
 import { Button, Segments, Slider } from "../../ui/fields.tsx";
 import type { Shot, Stroke } from "../engine.ts";
 import type { Cue } from "./cue.ts";
@@ -27,7 +28,7 @@ export function TipPad({ cue, mayRaise, onChange, onClose }: Props): VNode {
   };
   return (
     <div class="card pad">
-      <div class="face" onPointerDown={touch} onPointerMove={touch}>
+      <div class="face" onPointerDown={touch} onPointerMove={touch} onTouchMove={keepDrag}>
         <Face shot={shot} />
       </div>
       <small>{tipText(shot)}</small>
@@ -70,11 +71,18 @@ function Raise({ deg, onChange }: { deg: number; onChange(deg: number): void }):
   );
 }
 
-type ButtonProps = { cue: Cue; mayRaise: boolean; disabled: boolean; isOpen: boolean; onClick(): void };
+type ButtonProps = {
+  cue: Cue;
+  isBlank: boolean;
+  mayRaise: boolean;
+  disabled: boolean;
+  isOpen: boolean;
+  onClick(): void;
+};
 
 /** Shows the tip, and opens the pad. */
-export function TipButton({ cue, mayRaise, disabled, isOpen, onClick }: ButtonProps): VNode {
-  const shot = cue.shot.value;
+export function TipButton({ cue, isBlank, mayRaise, disabled, isOpen, onClick }: ButtonProps): VNode {
+  const shot = isBlank ? undefined : cue.shot.value;
   return (
     <div class="tip">
       <button
@@ -82,28 +90,30 @@ export function TipButton({ cue, mayRaise, disabled, isOpen, onClick }: ButtonPr
         class="face"
         disabled={disabled}
         aria-expanded={isOpen}
-        aria-label={`${t().tip}: ${tipText(shot)}`}
+        aria-label={shot ? `${t().tip}: ${tipText(shot)}` : t().tip}
         onClick={onClick}
       >
         <Face shot={shot} />
       </button>
       {mayRaise && (
         <span class="badge elevation" title={t().rules.masse} translate={false}>
-          ∠{shot.elevation_deg ?? 0}°
+          ∠{shot ? `${shot.elevation_deg ?? 0}°` : "–"}
         </span>
       )}
-      {shot.stroke !== "normal" && <span class="badge">{t().strokes[shot.stroke]}</span>}
+      {shot && shot.stroke !== "normal" && <span class="badge">{t().strokes[shot.stroke]}</span>}
     </div>
   );
 }
 
-function Face({ shot }: { shot: Shot }): VNode {
+function Face({ shot }: { shot?: Shot }): VNode {
   return (
     <svg viewBox="-50 -50 100 100" aria-hidden="true">
       <circle r={RIM} />
       <circle r={RIM / 2} />
       <path d="M-50 0H50M0 -50V50" />
-      <circle class="point" r="9" cx={(shot.side_pct * RIM) / 100} cy={(-shot.top_pct * RIM) / 100} />
+      {shot && (
+        <circle class="point" r="9" cx={(shot.side_pct * RIM) / 100} cy={(-shot.top_pct * RIM) / 100} />
+      )}
     </svg>
   );
 }

@@ -1,13 +1,13 @@
 // Where a shot would go, as far as a player may be shown.
 
 import { BALLS, type Match, Run, type Shot } from "../engine.ts";
-import type { Line, Scene } from "../stage/scene.ts";
+import type { Line, Marks } from "../stage/scene.ts";
 
 const AFTER_CONTACT_S = 0.7;
 const FOUL = "#ff6b5e";
 const [WHITE, PALE_YELLOW, PINK, GOLD] = ["#ffffff", "#fff3a8", "#ff9fb8", "#ffc233"];
 
-export function preview(game: Match, shot: Shot): Pick<Scene, "lines" | "rings"> {
+export function preview(game: Match, shot: Shot): Marks {
   const start = performance.now();
   const run = new Run(game, shot);
   const { cueBall, facts } = run;

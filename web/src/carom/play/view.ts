@@ -3,7 +3,7 @@
 import { computed, type ReadonlySignal, signal } from "@preact/signals";
 import { showsPreview, wantsReducedMotion } from "../../browser/settings.ts";
 import type { Match, Run, Shot } from "../engine.ts";
-import type { Scene } from "../stage/scene.ts";
+import { type Marks, NO_MARKS, type Scene } from "../stage/scene.ts";
 import { Cue, cueBallAt, firstIdea } from "./cue.ts";
 import { Playback, SWING_S } from "./playback.ts";
 import { preview } from "./preview.ts";
@@ -21,6 +21,10 @@ export class View {
   readonly isCueView = signal(false);
   /** How another player holds the cue. */
   readonly othersShot = signal<Shot | undefined>(undefined);
+  /** What the coach draws on the standing table. */
+  readonly advice = signal<Marks>(NO_MARKS);
+  /** The player's last shot before any cue error, and the turn that it was for. */
+  aimed: { turn?: number; shot: Shot } | undefined;
   readonly game: ReadonlySignal<Match>;
   readonly #isOwnTurn: () => boolean;
 
@@ -42,7 +46,7 @@ export class View {
     const game = this.game.value;
     const isAimed = this.#isOwnTurn() || this.othersShot.value !== undefined;
     const isShown = isAimed && game.position.turn && showsPreview.value && !game.rules.no_aim_line;
-    return isShown ? preview(game, this.#held.value) : { lines: [], rings: [] };
+    return isShown ? preview(game, this.#held.value) : NO_MARKS;
   });
 
   constructor(game: ReadonlySignal<Match>, isOwnTurn: () => boolean) {
@@ -57,7 +61,8 @@ export class View {
 
   #standing(game: Match): Scene {
     const [{ layout, turn }, at, shot] = [game.position, cueBallAt(game), this.#held.value];
-    const { lines, rings } = this.#preview.value;
+    const [advice, previewed] = [this.advice.value, this.#preview.value];
+    const [lines, rings] = [advice.lines.concat(previewed.lines), advice.rings.concat(previewed.rings)];
     // Nothing has moved for this player, so the last shot is shown as its path.
     const last = wantsReducedMotion() ? this.playback.last.value?.run : undefined;
     const pull = this.#isOwnTurn()

@@ -1,15 +1,18 @@
 // Shots and verdicts in the player's language.
 
 import { t } from "../../text/index.ts";
-import type { Run, Shot, Verdict } from "../engine.ts";
+import type { Match, Run, Shot, Verdict } from "../engine.ts";
+
+export function couldScore({ rules, position }: Match): boolean {
+  const { yellow, red1, red2 } = position.layout.balls_mm;
+  return Boolean(red1 && (rules.game === "four-ball" ? red2 : yellow));
+}
 
 /** Where a ball is missing nothing could have scored, so a shot is described and not called a miss. */
 export function resultText({ before, facts }: Run, verdict: Verdict = facts.verdict): string {
-  const { yellow, red1, red2 } = before.position.layout.balls_mm;
-  const couldScore = red1 && (before.rules.game === "four-ball" ? red2 : yellow);
   if (verdict.played_into) return t().verdicts.frozen(t().touches[verdict.played_into]);
   if (verdict.foul === "opening" && before.rules.federation_opening) return t().verdicts.federationOpening;
-  return couldScore || verdict.reason === "foul" ? verdictText(verdict) : travelText(facts.travel_mm);
+  return couldScore(before) || verdict.reason === "foul" ? verdictText(verdict) : travelText(facts.travel_mm);
 }
 
 export function travelText(travelMm: number): string {

@@ -11,6 +11,7 @@ import { Button } from "../../ui/fields.tsx";
 import { useOwned } from "../../ui/hooks.ts";
 import { notify } from "../../ui/notify.ts";
 import { ResultCard } from "../../ui/ResultCard.tsx";
+import { useCoachAtHand, useCoaching, useReview } from "../coach/hooks.tsx";
 import { BALLS, type Ball, factsOf, type Match, type Shot } from "../engine.ts";
 import { Play } from "../play/Play.tsx";
 import { TurnLine } from "../play/TurnLine.tsx";
@@ -64,6 +65,15 @@ export function Solo({ link }: { link: URLSearchParams }): VNode {
   const { view } = practice;
   const [game, lastTry, seated] = [view.shownGame.value, practice.lastTry.value, [{ name: t().you }]];
   const close = (): void => setDialog(undefined);
+  const coaching = useCoaching(view, {
+    onRetry(shot) {
+      practice.retry();
+      view.cue.hold(shot);
+    },
+  });
+  const attempts = practice.attempts.value;
+  const [openReview, review] = useReview([t().you], () => attempts);
+  useCoachAtHand(attempts.length);
 
   const drag = ({ isFirst, at: [x, y], slackMm }: Touching): void => {
     const { table, balls_mm } = view.game.peek().position.layout;
@@ -96,6 +106,7 @@ export function Solo({ link }: { link: URLSearchParams }): VNode {
         onShoot={shoot}
         hand={isPlacing ? undefined : { seat: 0, onMove: (move) => practice.move(move) }}
         onTouch={isPlacing ? drag : undefined}
+        coaching={coaching}
         keys={{ KeyR: () => practice.retry() }}
         remark={(run) =>
           (lesson?.isPlayedIn(run) && t().lessons[lesson.name].shows[lesson.index]) || undefined
@@ -117,6 +128,7 @@ export function Solo({ link }: { link: URLSearchParams }): VNode {
               <Button look="primary" onClick={() => practice.restart()}>
                 {t().playAnother}
               </Button>
+              <Button onClick={openReview}>{t().review}</Button>
             </ResultCard>
           )
         }
@@ -138,10 +150,12 @@ export function Solo({ link }: { link: URLSearchParams }): VNode {
           <>
             <Button onClick={() => setDialog("rules")}>{t().newGame}</Button>
             <Button onClick={() => setDialog("share")}>{t().share}</Button>
+            {game.position.turn && <Button onClick={openReview}>{t().review}</Button>}
           </>
         }
         aside={
           <>
+            {review}
             {isPlacing && <Places practice={practice} />}
             {lesson && (
               <section class="card">

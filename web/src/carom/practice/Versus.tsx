@@ -8,10 +8,11 @@ import type { Level } from "../../online/wire.ts";
 import { LEVELS } from "../../rooms/names.ts";
 import { decisionText } from "../../rooms/reasons.ts";
 import { t } from "../../text/index.ts";
-import { Dialog } from "../../ui/Dialog.tsx";
+import { AskFirst } from "../../ui/AskFirst.tsx";
 import { Button, Segments } from "../../ui/fields.tsx";
 import { useOwned } from "../../ui/hooks.ts";
 import { ResultCard } from "../../ui/ResultCard.tsx";
+import { useCoachAtHand, useCoaching, useReview } from "../coach/hooks.tsx";
 import { factsOf, startPractice } from "../engine.ts";
 import { Play } from "../play/Play.tsx";
 import { TurnLine } from "../play/TurnLine.tsx";
@@ -88,12 +89,17 @@ function AiTable({ open, onNewGame, actions }: TableProps): VNode {
       ? [t().youWin, t().youReachedTarget(target)]
       : [t().winner(ai), t().reachedTarget(ai, target)];
   useWakeLock(Boolean(game.position.turn));
+  const [coaching, attempts] = [useCoaching(view), practice.attempts.value];
+  const [openReview, review] = useReview([t().you, ai], () => attempts);
+  useCoachAtHand(attempts.length);
   return (
     <Play
       view={view}
       seated={seated}
       onShoot={(shot) => practice.shoot(shot)}
       hand={{ seat: 0, onMove: (move) => practice.move(move) }}
+      coaching={coaching}
+      aside={review}
       headline={
         !view.playback.isFresh.value && <TurnLine game={game} seated={seated} isOwn={view.canShoot.value} />
       }
@@ -105,6 +111,7 @@ function AiTable({ open, onNewGame, actions }: TableProps): VNode {
             <Button look="primary" onClick={() => practice.restart()}>
               {t().rematch}
             </Button>
+            <Button onClick={openReview}>{t().review}</Button>
           </ResultCard>
         )
       }
@@ -113,16 +120,16 @@ function AiTable({ open, onNewGame, actions }: TableProps): VNode {
           <Button onClick={() => (isUnderWay(view.game.peek()) ? setAsks(true) : end())}>
             {t().newGame}
           </Button>
+          {game.position.turn && <Button onClick={openReview}>{t().review}</Button>}
           {actions}
           {asks && (
-            <Dialog title={t().endMatchQuestion} onClose={() => setAsks(false)}>
-              <div class="row">
-                <Button onClick={() => setAsks(false)}>{t().playOn}</Button>
-                <Button look="danger" onClick={end}>
-                  {t().endMatch}
-                </Button>
-              </div>
-            </Dialog>
+            <AskFirst
+              title={t().endMatchQuestion}
+              no={t().playOn}
+              yes={t().endMatch}
+              onNo={() => setAsks(false)}
+              onYes={end}
+            />
           )}
         </>
       }

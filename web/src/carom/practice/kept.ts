@@ -7,7 +7,18 @@ const MOST_LINKS = 8;
 
 function shelf(key: string): Shelf {
   const kept = remembered<Saved | null>(key, null);
-  return { take: () => kept.peek(), put: (saved) => (kept.value = saved) };
+  // Apart, since the game is written at each turn of the cue, and these only at a shot.
+  const attempts = remembered<Saved["attempts"] | null>(`${key}-shots`, null);
+  return {
+    take() {
+      const saved = kept.peek();
+      return saved && { ...saved, attempts: attempts.peek() ?? undefined };
+    },
+    put(saved) {
+      kept.value = saved && { ...saved, attempts: undefined };
+      attempts.value = saved?.attempts ?? null;
+    },
+  };
 }
 
 export const soloGame = shelf("solo-game");

@@ -2,7 +2,9 @@
 
 import { batch, effect, type Signal, signal } from "@preact/signals";
 import type { Level } from "../../online/wire.ts";
+import { attemptOf, noteOwnShot } from "../coach/attempts.ts";
 import {
+  type Attempt,
   factsOf,
   type Match,
   type Move,
@@ -22,6 +24,8 @@ import { View } from "../play/view.ts";
 const AI_AIMS_MS = 1100;
 /** It takes longer while the player may still take a shot back. */
 const AI_AIMS_FOR_TAKE_BACK_MS = 4000;
+/** A review reaches this far back. */
+const MOST_ATTEMPTS = 300;
 
 /** The match before the player's last shot, that shot as it was aimed, and as it went after any cue error. */
 type Try = { game: Match; shot: Shot; struck: Shot };
@@ -35,6 +39,7 @@ export type Saved = {
   canRetry: boolean;
   latest?: SavedShot;
   own?: SavedShot;
+  attempts?: Attempt[];
 };
 
 /** Where a game lies while its screen is closed. */
@@ -55,6 +60,8 @@ export class Practice {
   readonly lastTry = signal<Try | undefined>(undefined);
   /** Not once the balls have been placed by hand, since a retry would undo that work. */
   readonly canRetry = signal(false);
+  /** The shots so far, for a review. A retried one stays, and one that is taken back does not. */
+  readonly attempts = signal<Attempt[]>([]);
   readonly #stopAi: () => void;
   #stopSaving: (() => void) | undefined;
 
@@ -69,8 +76,11 @@ export class Practice {
       cue.hold(saved.held);
       playback.latest.value = saved.latest && loadShot(saved.latest);
       playback.own.value = saved.own && loadShot(saved.own);
-      practice.lastTry.value = saved.lastTry;
+      const { lastTry } = saved;
+      practice.lastTry.value = lastTry;
+      practice.view.aimed = lastTry && { turn: lastTry.game.position.turn?.number, shot: lastTry.shot };
       practice.canRetry.value = saved.canRetry;
+      if (Array.isArray(saved.attempts)) practice.attempts.value = saved.attempts;
       return practice;
     } catch {
       practice?.end();
@@ -110,6 +120,7 @@ export class Practice {
         canRetry: this.canRetry.value,
         latest: playback.latest.value && saveShot(playback.latest.value),
         own: playback.own.value && saveShot(playback.own.value),
+        attempts: this.attempts.value,
       });
     });
     return this;
@@ -122,7 +133,10 @@ export class Practice {
       if (played.seat === 0) {
         this.lastTry.value = { game: before, shot, struck: played.shot };
         this.canRetry.value = true;
+        noteOwnShot(before, played.shot, played.verdict.scored);
       }
+      const attempt = attemptOf(before, played.shot, played.verdict.scored);
+      this.attempts.value = [...this.attempts.peek(), attempt].slice(-MOST_ATTEMPTS);
       this.view.playback.show(before, played, played.seat === 0);
       this.view.othersShot.value = undefined;
       this.view.cue.address(after);
@@ -137,7 +151,10 @@ export class Practice {
     }
     const [, after] = playPractice(this.#game.peek(), seat, move);
     batch(() => {
-      if (move.type === "take-back") this.view.playback.forget();
+      if (move.type === "take-back") {
+        this.view.playback.forget();
+        this.attempts.value = this.attempts.peek().slice(0, -1);
+      }
       this.view.othersShot.value = undefined;
       this.view.cue.address(after);
       this.#game.value = after;
@@ -159,6 +176,7 @@ export class Practice {
       this.view.playback.forget();
       this.view.othersShot.value = this.lastTry.value = undefined;
       this.canRetry.value = false;
+      this.attempts.value = [];
       this.#game.value = startPractice(rules, targets);
       this.view.cue.address(this.#game.peek());
     });

@@ -3,6 +3,7 @@
 import { effect, type ReadonlySignal, signal } from "@preact/signals";
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { keepDrag } from "../../ui/drag.ts";
 import type { Point } from "../engine.ts";
 import { fit } from "./fit.ts";
 import { FlatStage } from "./flat.ts";
@@ -75,6 +76,7 @@ export function Canvas({ scene, label, solid, onTouch }: Props): VNode {
       aria-label={label}
       onPointerDown={touch}
       onPointerMove={touch}
+      onTouchMove={onTouch && keepDrag}
     />
   );
 }

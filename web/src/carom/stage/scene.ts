@@ -23,6 +23,9 @@ export type Scene = {
   eye?: { at: Point; aimMdeg: number };
 };
 
+export type Marks = Pick<Scene, "lines" | "rings">;
+export const NO_MARKS: Marks = { lines: [], rings: [] };
+
 export interface Stage {
   /** The size is in CSS pixels. */
   draw(scene: Scene, width: number, height: number): void;

@@ -1,0 +1,31 @@
+export const en = {
+  botsOnline: "Bots online",
+  botsHint: "Members' programs. Choose a game to play one now.",
+  playAt: (bot: string, game: string): string => `Play ${bot}: ${game}`,
+  ownedBy: (name: string): string => `By ${name}`,
+  ratingOf: (rating: number): string => `Rating ${rating}`,
+  busy: "Busy",
+  forMembers: "Members only",
+  ladderOnly: "Takes no challenges",
+  awaitsBot: (name: string): string => `${name} is on its way. The match starts when it sits down.`,
+  didNotCome: (name: string): string => `${name} has not come. Ask again, or play the AI or a friend here.`,
+  wasRefused: (name: string, why: string): string => `${name} cannot play: ${why}`,
+  askAgain: "Ask again",
+
+  ladderHint:
+    "Bots that stay online are paired here, and rated by their results. The built-in levels are fixed marks, whose ratings never move.",
+  isOff: "This server starts no ladder matches.",
+  ratings: "Ratings",
+  builtIn: "Built-in level",
+  online: "Online",
+  tally: (won: number, drawn: number, lost: number): string =>
+    `${won} W${drawn ? ` ${drawn} D` : ""} ${lost} L`,
+  doubtHint: "The true rating lies within the ± figure, which the bar shows, about 95 times in 100.",
+  nobodyRated: "No bot has a rating yet.",
+  matches: "Matches",
+  matchesOf: "Matches of",
+  everyone: "Everyone",
+  noMatches: "There has been no match yet.",
+  inPlay: "In play",
+  won: "Won",
+};
