@@ -62,11 +62,11 @@ download_node() {
         tar -xz --strip-components 1 -C "$1" || fail "install Node.js 22.18 or later: see https://nodejs.org/en/download"
 }
 
-# need_npm_packages DIR [--omit=dev]: installs what its lock file lists, unless that is there already.
+# need_npm_packages DIR [--omit=KIND]: installs what its lock file lists, unless that is there already.
 need_npm_packages() {
     local mark="node_modules/.installed"
     need_node
-    # Whoever has the tests' packages keeps them.
+    # Whoever has all the packages keeps them.
     [ ! -e "$1/$mark" ] || set -- "$1"
     mark+=${2:-}
     cmp -s "$1/package-lock.json" "$1/$mark" && return

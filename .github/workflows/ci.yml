@@ -29,6 +29,13 @@ jobs:
       - uses: mamba-org/setup-micromamba@v2
       - run: scripts/check-packaging
 
+  python:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v5
+      - run: scripts/check-installs wheel pip-git
+
   package:
     runs-on: ubuntu-24.04
     # An older system, so that the archive needs no glibc later than 2.35.
@@ -40,7 +47,7 @@ jobs:
       - uses: actions/checkout@v5
       # The checkout belongs to the runner's user, and the container runs as root.
       - run: git config --global --add safe.directory '*'
-      - run: scripts/check-installs
+      - run: scripts/check-installs git crates archive
       - uses: actions/upload-artifact@v4
         with:
           name: carom
