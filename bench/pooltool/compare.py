@@ -1,14 +1,13 @@
-"""Times Carom's engine and pooltool on the same four-ball shots, by CPU time on one thread."""
+"""Times Carom's engine, its Python package and pooltool on the same four-ball shots, by CPU time on one thread."""
 
 import argparse
-import json
-import subprocess
 import sys
 import time
 from typing import Any
 
 import numpy as np
 import pooltool as pt
+from package import compare_with_rust, run_lab
 from pooltool.objects.table.specs import BilliardTableSpecs
 from pooltool.physics.engine import PhysicsEngine
 from pooltool.physics.resolve.ball_cushion.han_2005.model import Han2005Linear
@@ -65,8 +64,7 @@ def time_pooltool(shots: list[Json], cushion: Any, cloth: str) -> tuple[float, s
 
 
 def compare(lab: str, cloth: str, count: int) -> None:
-    listing = subprocess.check_output([lab, "bench", "--cloth", cloth, "--list", "--shots", str(count)], text=True)
-    *shots, carom = map(json.loads, listing.splitlines())
+    shots, carom = run_lab(lab, cloth, count)
     print(f"Carom: {carom['events_per_shot']:.1f} events and {carom['contacts_per_shot']:.1f} contacts a shot")
     fastest_per_s = 0.0
     for cushion in CUSHIONS:
@@ -75,9 +73,8 @@ def compare(lab: str, cloth: str, count: int) -> None:
         per_s, note = time_pooltool(shots, cushion, cloth)
         fastest_per_s = max(fastest_per_s, per_s)
         print(f"pooltool, {name}: {per_s:,.0f} shots a CPU-second; {note}")
-    for path in ["play", "play_and_digest", "trace"]:
-        per_s = carom[f"{path}_per_s"]
-        print(f"Carom, {path}: {per_s:,} shots a CPU-second, {per_s / fastest_per_s:,.0f} times pooltool's best")
+    for path, per_s in compare_with_rust(lab, cloth, count).items():
+        print(f"Carom, {path}: {per_s:,.0f} shots a CPU-second, {per_s / fastest_per_s:,.0f} times pooltool's best")
 
 
 def main() -> None:

@@ -11,6 +11,8 @@ import { cpuSOf, restOfLine, type Server } from "./servers.ts";
 
 export type Helper = { url: string; cpuS(): number; stop(): Promise<void> };
 
+export type Balancer = Helper & { addAbsent(): void };
+
 /** PostgreSQL refuses to run as root. */
 const NOBODY = 65534;
 
@@ -22,6 +24,15 @@ async function freePort(): Promise<number> {
   return port;
 }
 
+/** A child may end just as it is asked, and its time then counts as its parent's. */
+function cpuSOrNone(pid: number): number {
+  try {
+    return cpuSOf(pid);
+  } catch {
+    return 0;
+  }
+}
+
 function helper(url: string, child: ChildProcess, folder: string): Helper {
   const kill = (): boolean => child.kill("SIGINT");
   process.on("exit", kill);
@@ -29,7 +40,7 @@ function helper(url: string, child: ChildProcess, folder: string): Helper {
     readFileSync(`/proc/${child.pid}/task/${child.pid}/children`, "utf8").match(/\d+/g) ?? [];
   return {
     url,
-    cpuS: () => [child.pid, ...children()].reduce<number>((sum, pid) => sum + cpuSOf(Number(pid)), 0),
+    cpuS: () => [child.pid, ...children()].reduce<number>((sum, pid) => sum + cpuSOrNone(Number(pid)), 0),
     async stop() {
       process.off("exit", kill);
       kill();
@@ -52,24 +63,40 @@ export async function startPostgres(): Promise<Helper> {
   return helper(`postgres://carom@127.0.0.1:${port}/postgres`, child, cwd);
 }
 
-/** With `spare`, the last node gets players only when the others are down. */
-export async function startBalancer(nodes: Server[], spare: boolean): Promise<Helper> {
+/**
+ * nginx with the files of deploy/, in which only addresses and paths are changed. The `absent` nodes are marked
+ * as down until `addAbsent` reloads it, which leaves the open sockets where they are.
+ */
+export async function startBalancer(nodes: Server[], absent: Server[] = []): Promise<Balancer> {
   const [cwd, port] = [mkdtempSync(join(tmpdir(), "carom-")), await freePort()];
-  const upstreams = nodes.map(
-    (node) =>
-      `server ${new URL(node.url).host} max_fails=0 ${spare && node === nodes.at(-1) ? "backup" : ""};`,
-  );
+  const shipped = (name: string): string =>
+    readFileSync(join(import.meta.dirname, "../../deploy", name), "utf8");
   const scratch = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"].map(
     (kind) => `${kind}_temp_path ${kind};`,
   );
-  const site = readFileSync(join(import.meta.dirname, "../../deploy/nginx.conf"));
-  writeFileSync(
-    join(cwd, "nginx.conf"),
-    `daemon off; master_process off; pid nginx.pid; events { worker_connections 19000; }
-    http { access_log off; ${scratch.join("")} upstream carom { ${upstreams.join("")} }
-      server { listen 127.0.0.1:${port} backlog=8192; ${site} } }`,
-  );
+  const configure = (down: Server[]): void => {
+    const listed = (options: string): string[] =>
+      [...nodes, ...absent].map(
+        (node) => `server ${new URL(node.url).host} ${options}${down.includes(node) ? " down" : ""};`,
+      );
+    const site = shipped("balancer.conf")
+      .replace(/(?:server 172\S+ (.*);\s*)+/, (_, options) => listed(options).join(""))
+      .replace("listen 8080", `listen 127.0.0.1:${port}`)
+      .replace("include snippets/carom.conf;", () => shipped("nginx.conf"));
+    const main = shipped("nginx-main.conf").replace(
+      "include conf.d/balancer.conf;",
+      () => scratch.join("") + site,
+    );
+    writeFileSync(join(cwd, "nginx.conf"), `daemon off; pid nginx.pid; ${main}`);
+  };
+  configure(absent);
   const child = spawn("nginx", ["-e", "stderr", "-c", "nginx.conf", "-p", cwd], { stdio: "ignore" });
   await sleep(500);
-  return helper(`http://127.0.0.1:${port}`, child, cwd);
+  return {
+    ...helper(`http://127.0.0.1:${port}`, child, cwd),
+    addAbsent() {
+      configure([]);
+      child.kill("SIGHUP");
+    },
+  };
 }

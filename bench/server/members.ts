@@ -59,7 +59,7 @@ async function compare(store: string, newDatabase: (index: number) => string): P
       for (const [index, { server, keys }] of clubs.entries()) {
         const half = `${(SIZES[index]?.matches ?? 0) / 2}`;
         const beganMs = performance.now();
-        const text = await ask(server, path.replace("HALF", half), keys.get(asker));
+        const text = await server.text(path.replace("HALF", half), keys.get(asker));
         timesMs[index]?.push(performance.now() - beganMs);
         const lists: Lists = JSON.parse(text);
         isFull &&= (lists.items ? (["items"] as const) : (["trend", "rivals"] as const)).every(
@@ -78,10 +78,13 @@ async function compare(store: string, newDatabase: (index: number) => string): P
 async function found(database: string, size: Size): Promise<Club> {
   const [founder, keys] = [await Server.carom(database), new Map<string, string>()];
   for (const name of NAMES) {
-    keys.set(name, JSON.parse(await ask(founder, "members", undefined, { name, password: newToken() })).key);
+    keys.set(
+      name,
+      (await founder.ask<{ key: string }>("members", undefined, { name, password: newToken() })).key,
+    );
   }
   await playOneMatch(founder, [...keys.values()]);
-  await ask(founder, "ranking");
+  await founder.text("ranking");
   await founder.stop();
   run(database, filling(size, isPostgres(database)));
   return { server: await Server.carom(database), keys };
@@ -148,13 +151,4 @@ function run(database: string, input: string): void {
     ? ["psql", ["-Xq", "-vON_ERROR_STOP=1"]]
     : ["sqlite3", ["-bail"]];
   execFileSync(program, [...flags, database], { input });
-}
-
-/** With a body it posts. */
-async function ask(server: Server, path: string, key?: string, body?: object): Promise<string> {
-  const headers = { "Content-Type": "application/json", ...(key && { Authorization: `Bearer ${key}` }) };
-  const posting = body && { method: "POST", body: JSON.stringify(body) };
-  const response = await fetch(`${server.url}/api/${path}`, { headers, ...posting });
-  if (!response.ok) throw new Error(`${path}: ${await response.text()}`);
-  return response.text();
 }

@@ -7,11 +7,10 @@ import {
   spawn,
 } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { createInterface } from "node:readline";
 import type { Readable } from "node:stream";
-import type { Sizes } from "./sizes.ts";
 
 export type Load = { rooms: number; rate: number; seconds: number };
 
@@ -22,12 +21,10 @@ export class Server {
   url = "";
   adminUrl = "";
   readonly process: ChildProcessWithoutNullStreams;
-  readonly startLoad: (load: Load, url?: string) => ChildProcessWithoutNullStreams;
 
-  private constructor(command: string[], loadCommand: (url: string, load: Load) => unknown[]) {
+  private constructor(command: string[]) {
     this.process = start(command);
     this.process.stderr.resume();
-    this.startLoad = (load, url = this.url) => start(loadCommand(url, load));
   }
 
   /** `store` is `memory`, `sqlite`, a SQLite file that is to outlive the server, or a PostgreSQL URL. */
@@ -35,30 +32,64 @@ export class Server {
     const folder = scratchFolder();
     const database = { memory: ":memory:", sqlite: join(folder.path, "carom.db") }[store] ?? store;
     const admin = store.startsWith("postgres:") ? ["--admin-listen=127.0.0.1:0"] : [];
-    const server = new Server(
-      [BINARY, "--listen=127.0.0.1:0", `--database=${database}`, ...flags, ...admin],
-      (url, { rooms, rate, seconds }) => [
-        ...[join(dirname(BINARY), "carom"), "load", "--json", "--server", url],
-        ...["--rooms", rooms, "--rate", rate, "--seconds", seconds],
-      ],
-    );
+    const server = new Server([BINARY, "--listen=127.0.0.1:0", `--database=${database}`, ...flags, ...admin]);
     server.process.on("exit", folder.remove);
-    return server.listening(admin.length > 0);
+    return server.listening([...flags, ...admin].some((flag) => flag.startsWith("--admin-listen")));
   }
 
-  static colyseus({ shotBytes, resultBytes }: Sizes): Promise<Server> {
-    const node = (script: string): string[] => [process.execPath, join(import.meta.dirname, script)];
-    return new Server([...node("colyseus-server.ts"), `${resultBytes}`], (url, { rooms, rate, seconds }) => [
-      ...node("colyseus-load.ts"),
-      ...[url, rooms, rate, seconds, shotBytes],
-    ]).listening();
+  /** With `heartbeatS` 0, it sends no pings. */
+  static colyseus(resultBytes: number, heartbeatS: number): Promise<Server> {
+    const script = join(import.meta.dirname, "colyseus-server.ts");
+    return new Server([process.execPath, script, `${resultBytes}`, `${heartbeatS}`]).listening();
+  }
+
+  static bun(): Promise<Server> {
+    const command = ["node_modules/.bin/bun", "bun-server.ts"].map((file) => join(import.meta.dirname, file));
+    return new Server(command).listening();
+  }
+
+  /** Runs `carom load`. */
+  startLoad({ rooms, rate, seconds }: Load, url = this.url): ChildProcessWithoutNullStreams {
+    return start([
+      ...[join(dirname(BINARY), "carom"), "load", "--json", "--server", url],
+      ...["--rooms", rooms, "--rate", rate, "--seconds", seconds],
+    ]);
   }
 
   cpuS(): number {
     return cpuSOf(this.process.pid ?? 0);
   }
 
-  /** Only a node of a cluster has an admin port. */
+  /**
+   * Gives a function that tells the CPU time used since this call. The threads' clocks count nanoseconds, but
+   * one is lost when its thread ends. The process's loses nothing, but rounds its two parts down to ticks.
+   */
+  startCpuMeter(): () => number {
+    const pid = this.process.pid ?? 0;
+    const [tickedS, threadsS] = [cpuSOf(pid), threadsCpuS(pid)];
+    return () => {
+      const exactS = [...threadsCpuS(pid)].reduce(
+        (sum, [id, cpuS]) => sum + cpuS - (threadsS.get(id) ?? 0),
+        0,
+      );
+      return Math.max(exactS, cpuSOf(pid) - tickedS - 2 / TICKS_PER_S);
+    };
+  }
+
+  /** Asks a route under `/api`, and gives the answer's text. With a body it posts. */
+  async text(path: string, key?: string, body?: object): Promise<string> {
+    const headers = { "Content-Type": "application/json", ...(key && { Authorization: `Bearer ${key}` }) };
+    const posting = body && { method: "POST", body: JSON.stringify(body) };
+    const response = await fetch(`${this.url}/api/${path}`, { headers, ...posting });
+    if (!response.ok) throw new Error(`${path}: ${await response.text()}`);
+    return response.text();
+  }
+
+  async ask<Answer>(path: string, key?: string, body?: object): Promise<Answer> {
+    return JSON.parse(await this.text(path, key, body));
+  }
+
+  /** A node of a cluster has an admin port without asking for one. */
   async metric(name: string): Promise<number> {
     const metrics = await (await fetch(`${this.adminUrl}/metrics`)).text();
     return Number(new RegExp(`^${name} (.*)$`, "m").exec(metrics)?.[1] ?? 0);
@@ -113,6 +144,23 @@ export function scratchFolder(): { path: string; remove(): void } {
 export function cpuSOf(pid: number): number {
   const fields = readFileSync(`/proc/${pid}/stat`, "utf8").split(") ")[1]?.split(" ") ?? [];
   return fields.slice(11, 15).reduce((sum, ticks) => sum + Number(ticks), 0) / TICKS_PER_S;
+}
+
+function threadsCpuS(pid: number): Map<string, number> {
+  const threads = new Map<string, number>();
+  for (const id of readdirSync(`/proc/${pid}/task`)) {
+    try {
+      threads.set(id, Number.parseInt(readFileSync(`/proc/${pid}/task/${id}/schedstat`, "utf8"), 10) / 1e9);
+    } catch {
+      // The thread has just ended.
+    }
+  }
+  return threads;
+}
+
+/** The most files that this process, and so each that it starts, may have open. */
+export function openFilesLimit(): number {
+  return Number(/Max open files\s+(\d+)/.exec(readFileSync("/proc/self/limits", "utf8"))?.[1]);
 }
 
 function start([program, ...flags]: unknown[]): ChildProcessWithoutNullStreams {

@@ -1,23 +1,27 @@
-// As much of a WebSocket client as these benchmarks need: whole text frames, to a server that is trusted.
+// As much of a WebSocket client as these benchmarks need: whole frames, to a server that is trusted.
 // The `ws` package takes too much CPU for each connection to open 1,000 a second beside the server.
 
 import { connect, type Socket } from "node:net";
 
-/** A server, and the loopback address from which to reach it. */
-export type Route = { url: string; from?: string };
+/** A server, and the loopback address from which to reach it. The defaults are Carom's, in JSON. */
+export type Route = { url: string; from?: string; path?: string; subprotocol?: string };
 
-export type Listener = { onOpen(): void; onText(text: string): void; onEnd(why: string): void };
+export type Listener = {
+  onOpen?(): void;
+  onText?(text: string): void;
+  /** The bytes are written over once this has returned. */
+  onBytes?(bytes: Buffer): void;
+  onPing?(): void;
+  onEnd(why: string): void;
+};
 
-const [TEXT, CLOSE, PING, PONG] = [0x81, 0x88, 0x89, 0x8a];
-const UPGRADE = [
-  "GET /ws HTTP/1.1",
+const [TEXT, BINARY, CLOSE, PING, PONG] = [0x81, 0x82, 0x88, 0x89, 0x8a];
+const UPGRADE_HEADERS = [
   "Host: 127.0.0.1",
   "Connection: Upgrade",
   "Upgrade: websocket",
   "Sec-WebSocket-Version: 13",
   `Sec-WebSocket-Key: ${Buffer.alloc(16).toString("base64")}`,
-  "Sec-WebSocket-Protocol: carom.json",
-  "\r\n",
 ].join("\r\n");
 /** Every socket reads into this, and keeps a copy only of a frame that is not yet whole. */
 const READ_BUFFER = Buffer.alloc(64 * 1024);
@@ -29,18 +33,20 @@ export class Wire {
   private early?: Buffer[] = [];
   private unread?: Buffer;
 
-  constructor({ url, from }: Route, listener: Listener) {
+  constructor({ url, from, path = "/ws", subprotocol = "carom.json" }: Route, listener: Listener) {
     const { hostname: host, port } = new URL(url);
     const onread = { buffer: READ_BUFFER, callback: (length: number) => this.read(length) };
     this.listener = listener;
     this.socket = connect({ host, port: Number(port), localAddress: from, noDelay: true, onread })
       .on("error", (error: NodeJS.ErrnoException) => listener.onEnd(error.code ?? error.message))
       .on("close", () => listener.onEnd("dropped"));
-    this.socket.write(UPGRADE);
+    this.socket.write(
+      `GET ${path} HTTP/1.1\r\n${UPGRADE_HEADERS}\r\nSec-WebSocket-Protocol: ${subprotocol}\r\n\r\n`,
+    );
   }
 
-  send(text: string): void {
-    this.write(TEXT, text);
+  send(message: string | Uint8Array): void {
+    this.write(typeof message === "string" ? TEXT : BINARY, message);
   }
 
   close(): void {
@@ -48,12 +54,13 @@ export class Wire {
   }
 
   /** The mask is all zeros, so the payload goes as it is. */
-  private write(kind: number, text: string): void {
-    const length = Buffer.byteLength(text);
+  private write(kind: number, payload: string | Uint8Array): void {
+    const length = Buffer.byteLength(payload);
     const head = length < 126 ? [kind, 0x80 | length] : [kind, 0x80 | 126, length >> 8, length & 0xff];
     const frame = Buffer.allocUnsafe(head.length + 4 + length).fill(0);
     frame.set(head);
-    frame.write(text, head.length + 4);
+    if (typeof payload === "string") frame.write(payload, head.length + 4);
+    else frame.set(payload, head.length + 4);
     if (this.early) this.early.push(frame);
     else if (this.socket.writable) this.socket.write(frame);
   }
@@ -70,9 +77,12 @@ export class Wire {
         begin +
         (short < 126 ? short : short === 126 ? bytes.readUint16BE(at + 2) : bytes.readUint32BE(at + 6));
       if (end > bytes.length) break;
-      if (bytes[at] === TEXT) this.listener.onText(bytes.toString("utf8", begin, end));
-      else if (bytes[at] === PING) this.write(PONG, bytes.toString("utf8", begin, end));
-      else this.socket.destroy();
+      if (bytes[at] === TEXT) this.listener.onText?.(bytes.toString("utf8", begin, end));
+      else if (bytes[at] === BINARY) this.listener.onBytes?.(bytes.subarray(begin, end));
+      else if (bytes[at] === PING) {
+        this.write(PONG, bytes.subarray(begin, end));
+        this.listener.onPing?.();
+      } else this.socket.destroy();
       at = end;
     }
     this.unread = at < bytes.length ? Buffer.from(bytes.subarray(at)) : undefined;
@@ -88,7 +98,7 @@ export class Wire {
       this.socket.destroy(new Error(`status ${status}`));
       return 0;
     }
-    this.listener.onOpen();
+    this.listener.onOpen?.();
     this.socket.write(Buffer.concat(this.early ?? []));
     this.early = undefined;
     return end + 4;
