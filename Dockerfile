@@ -18,5 +18,6 @@ USER 10001
 ENV CAROM_LISTEN=0.0.0.0:8080 CAROM_DATABASE=/data/carom.db
 VOLUME /data
 EXPOSE 8080
-HEALTHCHECK --interval=5s --timeout=3s CMD ["curl", "-fsS", "http://127.0.0.1:8080/healthz"]
+HEALTHCHECK --interval=5s --timeout=3s \
+    CMD curl -fs http://127.0.0.1:8080/healthz || curl -fsSk https://127.0.0.1:8080/healthz
 ENTRYPOINT ["carom-server"]
