@@ -64,10 +64,22 @@ pub async fn poll(what: &str, mut has_happened: impl AsyncFnMut() -> bool) {
     expect(what, polling).await;
 }
 
-/// Sends a signal to a process that the test started. `name` is as `kill` takes it, such as `TERM`.
+/// Sends a signal to a process that the test started. `name` is as `kill` takes it, such as `TERM`. After
+/// `STOP` it waits until the process stands still.
 pub async fn signal(pid: impl ToString, name: &str) {
-    let status = tokio::process::Command::new("kill").args(["-s", name, &pid.to_string()]).status().await;
+    let pid = pid.to_string();
+    let status = tokio::process::Command::new("kill").args(["-s", name, &pid]).status().await;
     assert!(status.expect("kill runs").success());
+    // One thread takes the signal, and the others work on until that one has had its turn on a core.
+    if name == "STOP" {
+        poll("the process to stop", async || is_stopped(&pid).await).await;
+    }
+}
+
+/// A process that has ended meanwhile is as still as a stopped one.
+async fn is_stopped(pid: &str) -> bool {
+    let listed = tokio::process::Command::new("ps").args(["-o", "stat=", "-p", pid]).output().await;
+    matches!(listed.expect("ps runs").stdout.trim_ascii().first(), Some(b'T' | b'Z') | None)
 }
 
 /// Reads a count from an environment variable, so that a run can be made longer. Gives `default` if it is
