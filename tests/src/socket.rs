@@ -1,6 +1,7 @@
 //! A client that knows nothing but the wire, so that it can send anything.
 
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::UNIX_EPOCH;
 
 use futures_util::{SinkExt, StreamExt};
 use serde_json::Value;
@@ -10,10 +11,11 @@ use tokio_tungstenite::{MaybeTlsStream, WebSocketStream, connect_async_with_conf
 
 use crate::{Encoding, expect};
 
-/// Makes a seat token that no other call in this process gives.
+/// Makes a seat token that no other call gives. It holds the time, since the fixtures keep earlier runs' tokens.
 pub fn token() -> String {
     static COUNT: AtomicU64 = AtomicU64::new(1);
-    format!("{:032x}", COUNT.fetch_add(1, Ordering::Relaxed))
+    let unix_s = UNIX_EPOCH.elapsed().expect("the clock is set").as_secs();
+    format!("{unix_s:016x}{:016x}", COUNT.fetch_add(1, Ordering::Relaxed))
 }
 
 /// A WebSocket to a server that sends and receives untyped messages.
