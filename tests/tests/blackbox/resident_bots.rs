@@ -69,6 +69,22 @@ async fn it_plays_two_at_once_outlasts_its_engine_and_finishes_on_a_signal() {
     assert!(finished.stderr.contains("Turn 2 is passed"), "{finished:?}");
 }
 
+#[tokio::test]
+async fn an_engine_that_never_survives_a_turn_ends_it() {
+    let server = TestServer::start().await;
+    let bot = robot(&server).await("--engine").arg("read -r _; exit 1").spawn();
+    has_free(&server, Some(4)).await;
+    let mut guest = challenger(&server, true).await;
+    hears(&mut guest, "started").await;
+    for turn in [1, 3] {
+        guest.miss(turn).await;
+        guest.socket.receive_where(|message| message["game"]["type"] == "passed").await;
+    }
+    guest.miss(5).await;
+    bot.finish().await.failed(1, "each of its first 3 turns: the engine crashed (exit status: 1)");
+    has_free(&server, None).await;
+}
+
 /// Keeps back all from a match's start until the client next gives a command. A pong carries each message on.
 fn start_heard_late() -> impl FnMut(Way, &mut Value) -> Fate {
     let (mut kept, mut is_released) = (VecDeque::new(), false);
@@ -166,23 +182,7 @@ async fn an_idle_challenger_does_not_keep_a_place() {
 async fn it_gets_a_rating_on_the_ladder() {
     let server = TestServer::with_flags(&["--ladder-matches-per-hour", "3600"]).await;
     let robot = robot(&server).await;
-    // A bot watches its engine's start for only half a second, and goes online if the shell is held up for longer.
-    poll("a missing engine to be noticed", async || {
-        let mut bot = robot("--engine no-such-engine").spawn();
-        let is_online = tokio::select! {
-            _ = bot.read_line() => false,
-            () = has_free(&server, Some(4)) => true,
-        };
-        if is_online {
-            bot.signal("TERM").await;
-            bot.finish().await.succeeded();
-            has_free(&server, None).await;
-        } else {
-            bot.finish().await.failed(1, "cannot be started");
-        }
-        !is_online
-    })
-    .await;
+    robot("--ladder --engine no-such-engine").run().await.failed(1, "cannot be started");
     let passing = "while read -r _; do echo null; done";
     let mut bot = robot("--ladder --no-challenges --at-once 1 --engine").arg(passing).spawn();
     let end = bot.read_json().await;

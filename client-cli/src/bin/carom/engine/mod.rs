@@ -1,7 +1,9 @@
 //! Any program that speaks like `carom solve`, as a player.
 
 mod process;
+mod trial;
 
+use std::sync::Arc;
 use std::time::Duration;
 
 pub(crate) use carom_client::tools::Fault;
@@ -14,6 +16,7 @@ use serde_json::Value;
 use tokio::sync::mpsc;
 
 use process::Process;
+pub(crate) use trial::{TRIAL_TURNS, Trial};
 
 const WATCHED_START: Duration = Duration::from_millis(500);
 
@@ -54,23 +57,29 @@ impl Player {
 /// A player in a room, which logs its passes.
 pub(crate) struct Seated {
     pub(crate) player: Player,
-    /// Told if the player cannot play at all. Without one, that too is a pass.
-    pub(crate) alarm: Option<mpsc::Sender<Fault>>,
+    /// Told if the player cannot play at all.
+    pub(crate) alarm: mpsc::Sender<Fault>,
+    /// With one, an engine that cannot be started costs only a turn, until the trial is failed.
+    pub(crate) trial: Option<Arc<Trial>>,
 }
 
 impl Bot<Match> for Seated {
     fn choose(&mut self, game: &Match, seat: Seat) -> Option<MatchCommand> {
-        let (command, fault) = match (self.player.play(game, seat)?, &self.alarm) {
-            (Ok(played), _) => played,
-            (Err(fault), Some(alarm)) => {
-                let _is_first_or_not = alarm.try_send(fault);
-                return None;
-            }
-            (Err(fault), None) => {
+        let (command, fault) = match self.player.play(game, seat)? {
+            Ok(played) => played,
+            Err(fault) => {
                 self.player.restart();
                 (MatchCommand::Pass { turn: game.position.turn?.number }, Some(fault))
             }
         };
+        let cannot_play = match &self.trial {
+            Some(trial) => trial.is_failed_by(fault.as_ref()),
+            None => matches!(fault, Some(Fault::NotStarted { .. })),
+        };
+        if cannot_play {
+            let _is_first_or_not = self.alarm.try_send(fault?);
+            return None;
+        }
         if let (MatchCommand::Pass { turn }, Some(fault)) = (command, fault) {
             tracing::warn!("Turn {turn} is passed: {fault}");
         }

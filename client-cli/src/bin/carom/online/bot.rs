@@ -123,7 +123,7 @@ impl Bot {
                 Some(command) => (Player::Engine(Engine::start_and_watch(command)?), "its engine".to_owned()),
                 None => (Player::Ai(self.play.ai(seed)), format!("seed {seed}")),
             };
-            Ok((Seated { player, alarm: Some(alarm.clone()) }, means))
+            Ok((Seated { player, alarm: alarm.clone(), trial: None }, means))
         };
         let robot = self.robot(server);
         let crew = Telling::<_, Commentary>::new::<Match>(server, self.play.json, &new_bot);

@@ -2,6 +2,7 @@
 
 use std::cell::Cell;
 use std::pin::pin;
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Context;
@@ -12,9 +13,10 @@ use carom_shared::club::Residence;
 use carom_shared::room::Phase;
 use clap::{Args, value_parser};
 use serde_json::json;
+use tokio::sync::mpsc;
 
 use super::seat::{self, PlayFlags, last_match};
-use crate::engine::{Engine, Player, Seated};
+use crate::engine::{Engine, Fault, Player, Seated, TRIAL_TURNS, Trial};
 use crate::failure::Interrupted;
 use crate::output;
 use crate::scoreboard::side_name;
@@ -56,9 +58,20 @@ impl StayFlags {
         engine: Option<&str>,
     ) -> anyhow::Result<()> {
         let robot = robot.with_idle_limit(Duration::from_secs(self.idle_s.into()));
-        let crew = Staying { play, engine, first_seed: play.seed()?, bot_count: Cell::new(0) };
+        let (first_seed, (alarm, mut alarms)) = (play.seed()?, mpsc::channel(1));
+        let crew =
+            Staying { play, engine, first_seed, bot_count: Cell::new(0), alarm, trial: Arc::default() };
         let (terms, mut signals) = (self.terms(game), Signals::new().context("cannot listen for signals")?);
-        let mut staying = pin!(robot.stay(&terms, &crew));
+        let mut staying = pin!(async {
+            let mut playing = pin!(robot.stay(&terms, &crew));
+            let fault = tokio::select! {
+                played = &mut playing => return played,
+                Some(fault) = alarms.recv() => fault,
+            };
+            robot.stopper().stop();
+            playing.await?;
+            Err(fault).context(format!("the engine exited in each of its first {TRIAL_TURNS} turns"))
+        });
         tokio::select! {
             stayed = &mut staying => return stayed,
             () = signals.next() => robot.stopper().finish(),
@@ -85,6 +98,8 @@ struct Staying<'a> {
     engine: Option<&'a str>,
     first_seed: u64,
     bot_count: Cell<u64>,
+    alarm: mpsc::Sender<Fault>,
+    trial: Arc<Trial>,
 }
 
 impl Crew<Match> for Staying<'_> {
@@ -99,7 +114,7 @@ impl Crew<Match> for Staying<'_> {
             Some(command) => Player::Engine(Engine::start(command)),
             None => Player::Ai(self.play.ai(self.first_seed.wrapping_add(earlier))),
         };
-        Ok(Seated { player, alarm: None })
+        Ok(Seated { player, alarm: self.alarm.clone(), trial: Some(self.trial.clone()) })
     }
 
     fn seated(&self, client: &Client<Match>) {
