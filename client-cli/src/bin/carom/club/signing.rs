@@ -40,10 +40,10 @@ impl SignUp {
         let password = password::new(PASSWORD, &format!("Choose a password for {} at {server}", self.name))?;
         let invite = self.invite.as_ref().map(|link| &link.secret);
         let signed_in = club_of(&server).sign_up(self.name.as_str(), &password, invite).await?;
-        let invited = invite.and(signed_in.key.clone()).map(|key| Club::of(&server.clone().with_key(key)));
+        let invited_key = signed_in.key.clone().filter(|_| invite.is_some() && !self.flags.json);
         take_key(&self.flags, &server, signed_in).await?;
-        if let Some(invited) = invited
-            && invited.account().await.is_ok_and(|account| account.member.organiser)
+        if let Some(key) = invited_key
+            && Club::of(&server.with_key(key)).account().await.is_ok_and(|account| account.member.organiser)
         {
             self.flags.done("You are an organiser.")?;
         }
