@@ -21,12 +21,16 @@ use crate::addresses::{Address, Slot};
 use crate::club::{Granted, Holder};
 use crate::limits;
 use crate::member::Member;
+use crate::secret::SecretHash;
 
 /// The page sends its origin in this. No other site's page can, since the server allows no cross-origin request.
 const PAGE_HEADER: &str = "x-carom-page";
 const KEY_COOKIE: &str = "key";
 /// It outlasts signing out, and opens nothing. It only gives the browser tries at the password of its own.
 const MARK_COOKIE: &str = "known";
+/// Names a key that has ended, which is then ignored. Deleting the key's own cookie could take a new key with it,
+/// since a refusal may arrive after the answer that gave one.
+const ENDED_COOKIE: &str = "ended";
 
 /// A request from this server's own page, which alone may use the cookie.
 #[derive(Debug, Clone, Copy)]
@@ -55,7 +59,10 @@ impl OwnPage {
     }
 
     pub(super) fn key(self, headers: &HeaderMap) -> Option<Key> {
-        self.cookie(KEY_COOKIE, headers)
+        let ended = self.cookie(ENDED_COOKIE, headers);
+        let has_ended =
+            |key: &Key| ended.as_ref().is_some_and(|ended| ended.secret() == name_of(key).secret());
+        self.cookie(KEY_COOKIE, headers).filter(|key| !has_ended(key))
     }
 
     fn cookie(self, what: &str, headers: &HeaderMap) -> Option<Key> {
@@ -109,10 +116,15 @@ pub(super) async fn identify(
         Err(refusal) => {
             let forgetting = page
                 .filter(|_| refusal.code == Code::WRONG_KEY)
-                .map(|page| page.set_cookie(KEY_COOKIE, None));
+                .map(|page| page.set_cookie(ENDED_COOKIE, Some(&name_of(&key))));
             (forgetting, Failure::from(refusal)).into_response()
         }
     }
+}
+
+/// A hash, since what a client sends as a key may not be fit for a header.
+fn name_of(key: &Key) -> Key {
+    hex::encode(SecretHash::of(key.secret()).0).into()
 }
 
 fn bearer(headers: &HeaderMap) -> Option<Key> {

@@ -129,13 +129,30 @@ async fn signing_out_ends_the_key_as_well_as_the_cookie() {
     let site = Site::with_a_member().await;
     let (page, cookie) = (&site.plain, site.cookie(&site.plain).await);
     let emptied = format!("{}=; Path=/; Max-Age=0", cookie.split_once('=').unwrap().0);
-    for (line, outcome) in [("DELETE /api/me/keys/current", "ok"), ("GET /api/ranking", "wrong-key")] {
-        let answer = site.ask(line, [page, page, &cookie], Value::Null).await;
-        assert_eq!(answer.outcome(), outcome);
-        assert!(answer.header("set-cookie").unwrap().starts_with(&emptied), "{answer:?}");
-    }
+    let answer = site.ask("DELETE /api/me/keys/current", [page, page, &cookie], Value::Null).await;
+    assert_eq!(answer.outcome(), "ok");
+    assert!(answer.header("set-cookie").unwrap().starts_with(&emptied), "{answer:?}");
     assert_eq!(site.on_a_socket(page, &cookie).await, "wrong-key");
     site.ask("POST /api/keys", [page, page, &cookie], TestMember::credentials("Mina")).await.succeeded();
+}
+
+#[tokio::test]
+async fn a_refusal_sets_an_ended_key_aside_and_spares_a_newer_one() {
+    let site = Site::with_a_member().await;
+    let (page, old, new) = (&site.plain, site.cookie(&site.plain).await, site.cookie(&site.plain).await);
+    site.ask("DELETE /api/me/keys/current", [page, page, &old], Value::Null).await;
+    let refusal = site.ask("GET /api/ranking", [page, page, &old], Value::Null).await;
+    assert_eq!(refusal.outcome(), "wrong-key");
+    assert!(!refusal.head.contains("carom-key"), "{refusal:?}");
+    let note = refusal.header("set-cookie").unwrap().split(';').next().unwrap();
+    for (key, in_a_request, on_a_socket) in [(old, "members-only", "guest"), (new, "ok", "Mina")] {
+        let cookies = format!("{key}; {note}");
+        assert_eq!(
+            site.ask("GET /api/me", [page, page, &cookies], Value::Null).await.outcome(),
+            in_a_request
+        );
+        assert_eq!(site.on_a_socket(page, &cookies).await, on_a_socket);
+    }
 }
 
 #[tokio::test]

@@ -39,7 +39,7 @@ function deviceName(): string {
 /** By any route that answers with a key. */
 export async function getKey(method: "POST" | "PUT", path: string, body: object): Promise<void> {
   const ask = (): Promise<SignedIn> => sendForKey(method, path, { ...body, device: deviceName() });
-  // The refusal has cleared a dead cookie that was in the way.
+  // The refusal has set aside a dead cookie that was in the way.
   await ask().catch((refusal: Refusal) => (refusal.code === "wrong-key" ? ask() : Promise.reject(refusal)));
   await refreshAccount();
   if (!member.peek()) throw { code: "no-cookie", message: w().noCookie };

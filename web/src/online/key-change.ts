@@ -1,5 +1,5 @@
 // A new password ends the browser's key a moment before its next one arrives. No tab may use the old one meanwhile,
-// because the refusal would clear the new cookie.
+// because it would take the member for signed out.
 
 import { remembered } from "../browser/settings.ts";
 
