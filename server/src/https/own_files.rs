@@ -20,6 +20,8 @@ const CLOCK_SLACK_S: u64 = 5 * 60;
 pub(super) struct OwnFiles {
     /// The chain and the key.
     files: [PathBuf; 2],
+    /// What they held at the last look.
+    seen: Texts,
     /// What they held when they were last used or refused.
     tried: Texts,
     /// When to try them again, if they were refused for being early.
@@ -40,12 +42,11 @@ impl OwnFiles {
         shown: Arc<Shown>,
     ) -> anyhow::Result<Self> {
         let files = [chain.to_owned(), key.to_owned()];
-        let own = Self { tried: read(&files), files, due_unix_s: None, site, shown };
+        let tried = read(&files);
+        let own = Self { seen: tried.clone(), tried, files, due_unix_s: None, site, shown };
         let certificate = own.parse()?;
         // Whoever still has a use for it is better served than by a server that will not start.
-        if let Err(error) =
-            check_dates(dates_of(&certificate), now_unix_s()).and(own.check_name(&certificate))
-        {
+        if let Err(error) = check_dates(&certificate, now_unix_s()).and(own.check_name(&certificate)) {
             tracing::error!("{error}");
         }
         own.show(certificate);
@@ -54,7 +55,7 @@ impl OwnFiles {
 
     pub(super) async fn run(mut self, mut hangups: Hangups) {
         self.shown.report_expiry();
-        let (mut seen, mut warned_of_unix_s) = (self.tried.clone(), None);
+        let mut warned_of_unix_s = None;
         loop {
             let expires_unix_s =
                 self.shown.certificate().as_ref().map(|certificate| certificate.expires_unix_s);
@@ -69,24 +70,27 @@ impl OwnFiles {
             let is_asked = hangups.comes_within(LOOKING_PERIOD).await;
             let files = self.files.clone();
             let Ok(texts) = tokio::task::spawn_blocking(move || read(&files)).await else { continue };
-            // Files that have just changed may be half written, and a chain that lacks its end still parses.
-            let is_due = self.due_unix_s.is_some_and(|due_unix_s| due_unix_s <= now_unix_s());
-            if is_asked || (texts == seen && (is_due || texts != self.tried)) {
-                self.tried = texts.clone();
-                self.reload();
-            }
-            seen = texts;
+            self.look(texts, is_asked, now_unix_s());
         }
     }
 
-    fn reload(&mut self) {
-        let (parsed, now_unix_s) = (self.parse(), now_unix_s());
-        let begins_unix_s = parsed.as_ref().ok().map(|certificate| certificate.begins_unix_s);
-        self.due_unix_s = begins_unix_s.filter(|unix_s| *unix_s > now_unix_s + CLOCK_SLACK_S);
+    fn look(&mut self, texts: Texts, is_asked: bool, now_unix_s: u64) {
+        let is_due = self.due_unix_s.is_some_and(|due_unix_s| due_unix_s <= now_unix_s);
+        // Files that have just changed may be half written, and a chain that lacks its end still parses.
+        if is_asked || (texts == self.seen && (is_due || texts != self.tried)) {
+            self.tried = texts.clone();
+            self.reload(now_unix_s);
+        }
+        self.seen = texts;
+    }
+
+    fn reload(&mut self, now_unix_s: u64) {
+        let parsed = self.parse();
+        self.due_unix_s = parsed.as_ref().ok().map(due_unix_s).filter(|due_unix_s| *due_unix_s > now_unix_s);
         // Behind a proxy that has a certificate of its own, none need name the site.
         let was_named = self.shown.certificate().as_ref().is_some_and(|it| self.check_name(it).is_ok());
         let checked = parsed.and_then(|certificate| {
-            check_dates(dates_of(&certificate), now_unix_s)?;
+            check_dates(&certificate, now_unix_s)?;
             was_named.then(|| self.check_name(&certificate)).transpose()?;
             Ok(certificate)
         });
@@ -128,33 +132,57 @@ fn read(files: &[PathBuf; 2]) -> Texts {
     files.each_ref().map(|file| pem::read(file).map_err(|error| error.to_string()))
 }
 
-fn dates_of(certificate: &Certificate) -> [u64; 2] {
-    [certificate.begins_unix_s, certificate.expires_unix_s]
+/// From when a certificate is taken up.
+fn due_unix_s(certificate: &Certificate) -> u64 {
+    certificate.begins_unix_s.saturating_sub(CLOCK_SLACK_S)
 }
 
-fn check_dates([begins_unix_s, expires_unix_s]: [u64; 2], now_unix_s: u64) -> anyhow::Result<()> {
+fn check_dates(certificate: &Certificate, now_unix_s: u64) -> anyhow::Result<()> {
     ensure!(
-        begins_unix_s <= now_unix_s + CLOCK_SLACK_S,
+        due_unix_s(certificate) <= now_unix_s,
         "--tls-cert is valid only from {}; wait until then, or check this machine's clock",
-        date_of(begins_unix_s)
+        date_of(certificate.begins_unix_s)
     );
     ensure!(
-        now_unix_s <= expires_unix_s,
+        now_unix_s <= certificate.expires_unix_s,
         "--tls-cert expired at {}; renew it, or check this machine's clock",
-        date_of(expires_unix_s)
+        date_of(certificate.expires_unix_s)
     );
     Ok(())
 }
 
 #[cfg(test)]
 mod tests {
+    use carom_tests::{Authority, Issued, tempdir};
+
     use super::*;
 
-    #[test]
-    fn a_certificate_is_good_from_five_minutes_before_its_start_until_its_end() {
-        let fault_at = |now_unix_s| check_dates([1_000, 2_000], now_unix_s).err().map(|it| it.to_string());
-        assert!(fault_at(699).unwrap().contains("valid only from 1970-01-01T00:16:40Z"));
-        assert_eq!([fault_at(700), fault_at(2_000)], [None, None]);
-        assert!(fault_at(2_001).unwrap().contains("expired at 1970-01-01T00:33:20Z"));
+    #[tokio::test]
+    async fn a_certificate_is_taken_up_from_five_minutes_before_its_start_until_its_end() {
+        let (authority, folder) = (Authority::create().await, tempdir().unwrap());
+        let file = folder.path().join("both.pem");
+        let issue = async |days| {
+            let Issued { chain, key } = authority.issue("DNS:localhost", days).await;
+            std::fs::write(&file, chain + &key).unwrap();
+            Certificate::of_bundle(&pem::read(&file).unwrap()).unwrap()
+        };
+        let old = issue(1).await;
+        let mut own = OwnFiles::open(&file, &file, None, Arc::default()).unwrap();
+        let mut shown_at = |now_unix_s| {
+            own.look(read(&own.files), false, now_unix_s);
+            own.shown.certificate().unwrap().expires_unix_s
+        };
+
+        let new = issue(30).await;
+        let early = [301, 301, 301, 300].map(|lead_s| shown_at(new.begins_unix_s - lead_s));
+        assert_eq!(early, [old.expires_unix_s, old.expires_unix_s, old.expires_unix_s, new.expires_unix_s]);
+
+        let next = issue(60).await;
+        assert_eq!([(); 2].map(|()| shown_at(next.expires_unix_s + 1)), [new.expires_unix_s; 2]);
+        let last = issue(90).await;
+        assert_eq!(
+            [(); 2].map(|()| shown_at(last.expires_unix_s)),
+            [new.expires_unix_s, last.expires_unix_s]
+        );
     }
 }
