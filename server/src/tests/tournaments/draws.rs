@@ -24,18 +24,30 @@ fn assert_all_meet<'a>(names: &[Standing], meetings: impl Iterator<Item = &'a [S
     assert_eq!(met.len(), seeds.len() * (seeds.len() - 1) / if twice { 1 } else { 2 });
 }
 
+fn assert_nobody_is_twice_in_a_round(matches: &[Pairing]) {
+    let mut rounds = BTreeSet::new();
+    for Pairing { round, entrants, .. } in matches {
+        assert!(entrants.iter().all(|name| rounds.insert((round, name))), "{entrants:?} in round {round}");
+    }
+}
+
+#[test]
+fn a_round_robin_of_any_size_draws_each_two_once_and_nobody_twice_in_a_round() {
+    for count in 2..=128 {
+        let view = Evening::of(count, json!({})).view();
+        assert_nobody_is_twice_in_a_round(&view.matches);
+        assert_all_meet(&view.standings, view.matches.iter().map(|pairing| &pairing.entrants), false);
+    }
+}
+
+/// Playing every size out would take half a minute.
 #[test]
 fn in_a_round_robin_everyone_meets_everyone_and_opens_half_of_the_time() {
     let once = (2..=24).chain([32, 63, 128]).map(|count| (count, false));
     for (count, twice) in once.chain((2..=12).chain([33]).map(|count| (count, true))) {
         let mut evening = Evening::of(count, json!({"twice": twice}));
-        let (view, mut rounds) = (evening.view(), BTreeSet::new());
-        for Pairing { round, entrants, .. } in &view.matches {
-            assert!(
-                entrants.iter().all(|name| rounds.insert((round, name))),
-                "{entrants:?} in round {round}"
-            );
-        }
+        let view = evening.view();
+        assert_nobody_is_twice_in_a_round(&view.matches);
         let meetings = evening.play_out(|_| 0);
         assert_all_meet(&view.standings, meetings.iter(), twice);
         // Whoever opened has won.
@@ -78,7 +90,7 @@ fn in_a_knock_out_the_top_seeds_get_the_byes_and_the_top_two_meet_only_in_the_fi
 #[test]
 fn groups_are_even_and_send_their_best_to_the_knock_out() {
     let mut dice = Dice::new(1);
-    for count in (2..=40).chain([47, 64, 65, 99, 127, 128]) {
+    for count in 2..=128 {
         let groups = (dice.below(2) == 0).then(|| count as u32 / (3 + dice.below(5)) + 1);
         let (advance, twice) = (1 + dice.below(4), count < 40 && dice.below(4) == 0);
         let terms = json!({"format": "groups", "groups": groups, "advance": advance, "twice": twice});
