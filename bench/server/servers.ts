@@ -8,9 +8,11 @@ import {
 } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { get } from "node:http";
 import { dirname, join } from "node:path";
 import { createInterface } from "node:readline";
 import type { Readable } from "node:stream";
+import { text } from "node:stream/consumers";
 
 export type Load = { rooms: number; rate: number; seconds: number };
 
@@ -90,8 +92,10 @@ export class Server {
   }
 
   /** A node of a cluster has an admin port without asking for one. */
+  /** Not by `fetch`, whose warming up would take a twentieth of the machine from a failover that is polled. */
   async metric(name: string): Promise<number> {
-    const metrics = await (await fetch(`${this.adminUrl}/metrics`)).text();
+    const [response] = await once(get(`${this.adminUrl}/metrics`), "response");
+    const metrics = await text(response);
     return Number(new RegExp(`^${name} (.*)$`, "m").exec(metrics)?.[1] ?? 0);
   }
 
