@@ -67,18 +67,15 @@ impl Bot<Match> for Seated {
     fn choose(&mut self, game: &Match, seat: Seat) -> Option<MatchCommand> {
         let (command, fault) = match self.player.play(game, seat)? {
             Ok(played) => played,
-            Err(fault) => {
-                self.player.restart();
-                (MatchCommand::Pass { turn: game.position.turn?.number }, Some(fault))
-            }
+            Err(fault) => (MatchCommand::Pass { turn: game.position.turn?.number }, Some(fault)),
         };
-        let cannot_play = match &self.trial {
-            Some(trial) => trial.is_failed_by(fault.as_ref()),
-            None => matches!(fault, Some(Fault::NotStarted { .. })),
-        };
-        if cannot_play {
+        let is_unstarted = matches!(fault, Some(Fault::NotStarted { .. }));
+        if self.trial.as_ref().map_or(is_unstarted, |trial| trial.is_failed_by(fault.as_ref())) {
             let _is_first_or_not = self.alarm.try_send(fault?);
             return None;
+        }
+        if is_unstarted {
+            self.player.restart();
         }
         if let (MatchCommand::Pass { turn }, Some(fault)) = (command, fault) {
             tracing::warn!("Turn {turn} is passed: {fault}");

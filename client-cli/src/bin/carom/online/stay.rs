@@ -70,7 +70,7 @@ impl StayFlags {
             };
             robot.stopper().stop();
             playing.await?;
-            Err(fault).context(format!("the engine exited in each of its first {TRIAL_TURNS} turns"))
+            Err(fault).context(format!("the engine failed in each of its first {TRIAL_TURNS} turns"))
         });
         tokio::select! {
             stayed = &mut staying => return stayed,
