@@ -91,8 +91,10 @@ export class Server {
     return JSON.parse(await this.text(path, key, body));
   }
 
-  /** A node of a cluster has an admin port without asking for one. */
-  /** Not by `fetch`, whose warming up would take a twentieth of the machine from a failover that is polled. */
+  /**
+   * A node of a cluster has an admin port without asking for one. `fetch` would take a twentieth of the machine
+   * from a failover that is polled, since it is slow to warm up.
+   */
   async metric(name: string): Promise<number> {
     const [response] = await once(get(`${this.adminUrl}/metrics`), "response");
     const metrics = await text(response);

@@ -28,7 +28,7 @@ function askForClub(): void {
   );
 }
 
-/** Learns whose the cookie is. Asking also clears one that is dead. */
+/** Learns whose the cookie is. Asking also sets aside one that is dead. */
 export async function refreshAccount(): Promise<void> {
   const [number, before] = [++askedCount, member.peek()];
   const answer = await getJson<Account>("me").catch((refusal: Refusal) => refusal);
