@@ -182,22 +182,22 @@ async fn three_nodes_under_load_lose_nothing_to_kills_pauses_and_a_database_rest
             more_shots().await;
             nodes[round % 3].restart("KILL").await;
             more_shots().await;
-            let (mut busiest, sql) = (
-                String::new(),
-                "SELECT id, url FROM rooms JOIN live_nodes ON id = owner GROUP BY id, url ORDER BY count(*) DESC LIMIT 1",
-            );
+            // The node that was killed may still hold a lease and rooms, under the URL that its successor has.
+            let sql = "
+                SELECT url, min(code) FROM rooms JOIN live_nodes ON id = owner
+                WHERE id IN (SELECT max(id) FROM nodes GROUP BY url) GROUP BY url ORDER BY count(*) DESC LIMIT 1";
+            let mut busiest = String::new();
             poll("an owner", async || {
                 busiest = postgres.sql(sql).await;
                 !busiest.is_empty()
             })
             .await;
-            let (id, url) = busiest.split_once('|').unwrap();
+            let (url, room) = busiest.split_once('|').unwrap();
             let paused = nodes.iter().find(|node| node.url() == url).unwrap();
-            let room = postgres.sql(&format!("SELECT min(code) FROM rooms WHERE owner = {id}")).await;
             paused.signal("STOP").await;
             // A spectator elsewhere takes one of its rooms over while it sleeps.
             let other = nodes.iter().find(|node| node.url() != url).unwrap();
-            poll("a takeover", async || other.snapshot(&room).await.is_object()).await;
+            poll("a takeover", async || other.snapshot(room).await.is_object()).await;
             paused.signal("CONT").await;
             more_shots().await;
             postgres.stop().await;
