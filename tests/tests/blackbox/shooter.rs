@@ -7,7 +7,7 @@ use carom_shared::Dice;
 use carom_shared::carom::{Match, MatchCommand, MatchEvent, Shot, Stroke};
 use carom_shared::protocol::{Create, Entry, Guest};
 use carom_shared::record::Replay;
-use carom_shared::room::{Change, Command, Event, Phase, RecordId, RoomCommand, RoomEvent, Seating};
+use carom_shared::room::{Change, Command, Event, Phase, RecordId, RoomCommand, Seating};
 use carom_tests::{Carom, TestServer, expect};
 
 fn shot_of(event: &Event<Match>) -> Option<Shot> {
@@ -20,6 +20,8 @@ pub(crate) struct Shooter {
     dice: Dice,
     sent: Vec<Shot>,
     announced: Vec<Event<Match>>,
+    /// The numbers of the events that a snapshot stood in for, as it does if the store fails during a return.
+    skipped: Vec<u64>,
     records: Vec<RecordId>,
 }
 
@@ -30,7 +32,8 @@ impl Shooter {
         (guest.bot, guest.ready) = (true, true);
         create.player = Some(guest);
         let client = Client::enter(&url.parse().unwrap(), Entry::Create(create)).await.unwrap();
-        Self { client, dice: Dice::new(seed), sent: Vec::new(), announced: Vec::new(), records: Vec::new() }
+        let (sent, announced, skipped, records) = Default::default();
+        Self { client, dice: Dice::new(seed), sent, announced, skipped, records }
     }
 
     /// Shoots as soon as each answer comes, and resigns when the test is done.
@@ -44,14 +47,15 @@ impl Shooter {
                     shots.set(shots.get() + 1);
                     self.announced.push(event);
                 }
-                Update::Event {
-                    event: Event { change: Change::Room(RoomEvent::Ended { .. }), .. }, ..
-                } => {
-                    self.records.push(self.client.state().play.as_ref().unwrap().lineup.record);
+                Update::Resumed { skipped, .. } => {
+                    let seq = self.client.state().seq;
+                    self.skipped.extend(seq - skipped + 1..=seq);
                 }
                 Update::Refused { refusal, .. } => panic!("{refusal}"),
                 _ => {}
             }
+            self.records.extend(self.client.state().play.as_ref().map(|play| play.lineup.record));
+            self.records.dedup();
         }
     }
 
@@ -64,8 +68,9 @@ impl Shooter {
             stored.extend(lines.lines().skip(1).map(|line| Replay::<Match>::read(line).unwrap()));
         }
         stored.retain(|event| shot_of(event).is_some());
-        assert_eq!(stored, self.announced);
         assert_eq!(stored.iter().filter_map(shot_of).collect::<Vec<_>>(), self.sent);
+        stored.retain(|event| !self.skipped.contains(&event.seq));
+        assert_eq!(stored, self.announced);
         assert_eq!(self.client.mismatches(), 0);
     }
 
