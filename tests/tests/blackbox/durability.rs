@@ -64,7 +64,7 @@ async fn restart_under_load(signal: &str, restarts: u64) {
     tokio::join!(restarting, join_all(shooters.iter_mut().map(|shooter| shooter.play(&shots, &is_done))));
 
     for shooter in shooters {
-        shooter.check_against(&server).await;
+        assert_eq!(shooter.check_against(&server).await, 0, "shots went unannounced");
     }
     println!("{} shots through {restarts} restarts", shots.get());
 }

@@ -59,8 +59,9 @@ impl Shooter {
         }
     }
 
-    /// What it sent, what it was told and what is stored must be the same shots.
-    pub(crate) async fn check_against(self, server: &TestServer) {
+    /// What it sent, what it was told and what is stored must be the same shots. Gives how many of them a
+    /// snapshot stood in for.
+    pub(crate) async fn check_against(self, server: &TestServer) -> usize {
         let mut stored = Vec::new();
         for record in self.records {
             let lines = server.get(&format!("/api/matches/{record}"), &[]).await.body;
@@ -72,6 +73,7 @@ impl Shooter {
         stored.retain(|event| !self.skipped.contains(&event.seq));
         assert_eq!(stored, self.announced);
         assert_eq!(self.client.mismatches(), 0);
+        self.sent.len() - self.announced.len()
     }
 
     fn choose(&mut self, is_done: bool) -> Option<Command<Match>> {
